@@ -1,0 +1,240 @@
+/* Convolution. One side is narrow and one wide, and a tap of the kernel joins them:
+ *     narrow[position]  with  wide[position * stride + tap * dilation]
+ * A valid convolution gathers from a wide input, and a full one spreads over a wide output. With
+ * enough channels the sum over them is a matrix product; otherwise each tap adds a scaled plane. */
+#include "blas.h"
+
+enum { ENOUGH_CHANNELS = 4, UNFOLDED_BYTES = 192 << 10, DIRECT_BYTES = 8 << 10 };
+
+/* batch x channels x depth x height x width, with strides in bytes */
+typedef struct {
+    char *data;
+    int64_t shape[5], stride[5];
+} volumes;
+
+typedef struct {
+    wick_dtype dtype;
+    int64_t size;
+    bool by_product;
+    volumes out, x;
+    const volumes *narrow, *wide;
+    const char *weights; /* dense: outputs x inputs x taps, in the order in which taps apply */
+    int64_t taps, tap_shape[3], stride[3], dilation[3];
+    int64_t groups, inputs, outputs; /* channels are per group */
+    int64_t band, bands;             /* a band is that many rows of the narrow side */
+    wk_element alpha, zero, one;
+    char *space;
+    int64_t space_bytes;
+} convolution_job;
+
+static volumes as_volumes(const wick_view *view) {
+    volumes result = {view->data, {1, 1, 1, 1, 1}, {0}};
+    for (int d = 0; d < view->rank; d++) {
+        int to = d < 2 ? d : d + 5 - view->rank;
+        result.shape[to] = view->shape[d];
+        result.stride[to] = view->stride[d] * wick_dtype_size(view->dtype);
+    }
+    return result;
+}
+
+typedef struct {
+    int64_t batch, depth, row, rows;
+} band;
+
+static band band_at(const convolution_job *job, int64_t batch, int64_t index) {
+    int64_t row = index % job->bands * job->band;
+    return (band){batch, index / job->bands, row, wk_min(job->band, job->narrow->shape[3] - row)};
+}
+
+static wk_plane narrow_plane(const convolution_job *job, band at, int64_t channel) {
+    const int64_t *stride = job->narrow->stride;
+    return (wk_plane){job->narrow->data + at.batch * stride[0] + channel * stride[1] +
+                          at.depth * stride[2] + at.row * stride[3],
+                      stride[4], stride[3]};
+}
+
+/* `tap` holds depth, row and column. */
+static wk_plane wide_plane(const convolution_job *job, band at, int64_t channel,
+                           const int64_t *tap) {
+    const int64_t *stride = job->wide->stride;
+    char *data = job->wide->data + at.batch * stride[0] + channel * stride[1] +
+                 (at.depth * job->stride[0] + tap[0] * job->dilation[0]) * stride[2] +
+                 (at.row * job->stride[1] + tap[1] * job->dilation[1]) * stride[3] +
+                 tap[2] * job->dilation[2] * stride[4];
+    return (wk_plane){data, job->stride[2] * stride[4], job->stride[1] * stride[3]};
+}
+
+static void next_tap(const convolution_job *job, int64_t *tap) {
+    for (int d = 2; d >= 0 && ++tap[d] == job->tap_shape[d]; d--)
+        tap[d] = 0;
+}
+
+/* Adds one band's share of one output channel, tap by tap. The weights include alpha. */
+static void add_directly(const convolution_job *job, band at, int64_t output) {
+    const char *weight = job->weights + output * job->inputs * job->taps * job->size;
+    int64_t first = output / job->outputs * job->inputs, tap[3] = {0};
+    bool full = job->wide == &job->out;
+    for (int64_t input = first; input < first + job->inputs; input++) {
+        wk_plane narrow = narrow_plane(job, at, full ? input : output);
+        for (int64_t t = 0; t < job->taps; t++, next_tap(job, tap), weight += job->size) {
+            wk_plane wide = wide_plane(job, at, full ? output : input, tap);
+            wk_loops.of[job->dtype].accumulate(full ? wide : narrow, full ? narrow : wide,
+                                               job->narrow->shape[4], at.rows, weight);
+        }
+    }
+}
+
+static void gather_by_product(const convolution_job *job, band at, int64_t group, char *space) {
+    int64_t size = job->size, width = job->narrow->shape[4], positions = at.rows * width;
+    int64_t depth = job->inputs * job->taps, tap[3] = {0};
+    for (int64_t k = 0; k < depth; k++, next_tap(job, tap))
+        wk_loops.of[job->dtype].moves.move(
+            (wk_plane){space + k * positions * size, size, width * size},
+            wide_plane(job, at, group * job->inputs + k / job->taps, tap), width, at.rows);
+    wk_plane out = {narrow_plane(job, at, group * job->outputs).data, size, job->out.stride[1]};
+    wk_plane weights = {(char *)job->weights + group * job->outputs * depth * size, size,
+                        depth * size};
+    wk_multiply(job->dtype, (wk_product){out,
+                                         weights,
+                                         {space, size, positions * size},
+                                         job->outputs,
+                                         positions,
+                                         depth,
+                                         job->alpha,
+                                         job->one});
+}
+
+static void spread_by_product(const convolution_job *job, band at, int64_t output, char *space) {
+    int64_t size = job->size, width = job->narrow->shape[4], positions = at.rows * width,
+            tap[3] = {0};
+    wk_plane weights = {(char *)job->weights + output * job->inputs * job->taps * size,
+                        job->taps * size, size};
+    wk_plane x = {narrow_plane(job, at, output / job->outputs * job->inputs).data, size,
+                  job->x.stride[1]};
+    wk_multiply(job->dtype, (wk_product){{space, size, positions * size},
+                                         weights,
+                                         x,
+                                         job->taps,
+                                         positions,
+                                         job->inputs,
+                                         job->alpha,
+                                         job->zero});
+    for (int64_t t = 0; t < job->taps; t++, next_tap(job, tap))
+        wk_loops.of[job->dtype].accumulate(
+            wide_plane(job, at, output, tap),
+            (wk_plane){space + t * positions * size, size, width * size}, width, at.rows,
+            &job->one);
+}
+
+/* A task is one band, of one group or of one output channel. */
+static void gather_tasks(const void *argument, int64_t begin, int64_t end, int worker) {
+    const convolution_job *job = argument;
+    int64_t bands = job->narrow->shape[2] * job->bands,
+            units = job->by_product ? job->groups : job->out.shape[1];
+    for (int64_t task = begin; task < end; task++) {
+        band at = band_at(job, task / bands / units, task % bands);
+        if (job->by_product)
+            gather_by_product(job, at, task / bands % units,
+                              job->space + worker * job->space_bytes);
+        else
+            add_directly(job, at, task / bands % units);
+    }
+}
+
+/* A task is a whole output channel, since its bands overlap there. */
+static void spread_tasks(const void *argument, int64_t begin, int64_t end, int worker) {
+    const convolution_job *job = argument;
+    for (int64_t task = begin; task < end; task++) {
+        for (int64_t index = 0; index < job->narrow->shape[2] * job->bands; index++) {
+            band at = band_at(job, task / job->out.shape[1], index);
+            if (job->by_product)
+                spread_by_product(job, at, task % job->out.shape[1],
+                                  job->space + worker * job->space_bytes);
+            else
+                add_directly(job, at, task % job->out.shape[1]);
+        }
+    }
+}
+
+static wick_status prepare_weights(wk_scope *scope, convolution_job *job, const wick_call *call) {
+    const wick_convolution *how = call->with.convolution;
+    wick_view kernel = *call->operand[2], dense;
+    int64_t stride[5];
+    for (int d = 0; d < kernel.rank; d++) {
+        bool reversed = d >= 2 && how->flip != how->full;
+        stride[d] = reversed ? -kernel.stride[d] : kernel.stride[d];
+        kernel.data =
+            (char *)kernel.data - (reversed ? (kernel.shape[d] - 1) * stride[d] * job->size : 0);
+    }
+    kernel.stride = stride;
+    WK_TRY(wk_temporary(scope, &dense, &kernel, job->dtype));
+    job->weights = dense.data;
+    return wick_mul_scalar(scope->context, &dense, &kernel,
+                           job->by_product ? wick_int(1) : call->scalar[1]);
+}
+
+static bool has_dense_planes(const wick_view *view) {
+    wick_view plane = wk_with_dims(view, view->rank - 2, view->shape + 2, view->stride + 2);
+    return wick_is_contiguous(&plane);
+}
+
+wick_status wk_cpu_convolution(const wick_context *context, const wick_call *call,
+                               wick_dtype dtype) {
+    if (dtype == WICK_F16)
+        return wk_via_float(context, call, wk_cpu_convolution);
+    const wick_convolution *how = call->with.convolution;
+    const wick_view *result = call->operand[0];
+    wick_view out = *result, x = *call->operand[1];
+    volumes kernel = as_volumes(call->operand[2]);
+    convolution_job job = {.dtype = dtype,
+                           .size = wick_dtype_size(dtype),
+                           .taps = 1,
+                           .groups = wk_max(how->groups, 1),
+                           .inputs = kernel.shape[1]};
+    job.outputs = kernel.shape[0] / job.groups;
+    job.by_product = (how->full ? job.inputs : job.outputs) >= ENOUGH_CHANNELS && job.inputs > 0;
+    for (int d = 0; d < 3; d++) {
+        int axis = d - (5 - x.rank);
+        job.taps *= job.tap_shape[d] = kernel.shape[2 + d];
+        job.stride[d] = axis < 0 ? 1 : wk_max(how->stride[axis], 1);
+        job.dilation[d] = axis < 0 ? 1 : wk_max(how->dilation[axis], 1);
+    }
+    WK_TRY(wk_element_from(&job.alpha, dtype, call->scalar[1]));
+    WK_TRY(wk_element_from(&job.zero, dtype, wick_int(0)));
+    WK_TRY(wk_element_from(&job.one, dtype, wick_int(1)));
+    WK_SCOPE(scope, context);
+    WK_TRY(prepare_weights(&scope, &job, call));
+    wick_view *narrow = how->full ? &x : &out;
+    if (job.by_product && !has_dense_planes(narrow))
+        WK_TRY(wk_temporary_copy(&scope, narrow, narrow, dtype));
+    job.out = as_volumes(&out);
+    job.x = as_volumes(&x);
+    job.narrow = how->full ? &job.x : &job.out;
+    job.wide = how->full ? &job.out : &job.x;
+
+    const int64_t *shape = job.narrow->shape;
+    int64_t row_bytes = shape[4] * job.size *
+                        (!job.by_product ? 1
+                         : how->full     ? job.taps
+                                         : job.inputs * job.taps);
+    job.bands = wk_ceil_div(
+        shape[3], wk_max((job.by_product ? UNFOLDED_BYTES : DIRECT_BYTES) / row_bytes, 1));
+    job.band = wk_ceil_div(shape[3], job.bands);
+    job.bands = wk_ceil_div(shape[3], job.band);
+    int64_t tasks = shape[0] * (how->full ? out.shape[1]
+                                          : shape[2] * job.bands *
+                                                (job.by_product ? job.groups : out.shape[1]));
+    double work =
+        (double)(shape[0] * shape[2] * shape[3] * shape[4]) * (double)wick_count(call->operand[2]);
+    int workers = work < 4 * WK_GRAIN ? 1 : wk_workers(tasks, 1);
+    job.space_bytes = job.band * row_bytes;
+    if (job.by_product)
+        WK_TRY(wk_allocate(&scope, &job.space, workers, job.space_bytes));
+
+    double beta = wick_scalar_to_double(call->scalar[0]);
+    if (beta != 1)
+        WK_TRY(beta == 0 ? wick_fill(context, &out, wick_int(0))
+                         : wick_mul_scalar(context, &out, &out, call->scalar[0]));
+    wk_parallel_for(workers, tasks, how->full ? spread_tasks : gather_tasks, &job);
+    return out.data == result->data ? WICK_OK : wick_copy(context, result, &out);
+}

@@ -1,0 +1,29 @@
+/* One instance of TEMPLATE. See "each_type.h". */
+
+#if IS_FLOAT
+#define ACC double
+#define ACC_FIELD f64
+#else
+#define ACC int64_t
+#define ACC_FIELD i64
+#endif
+
+#if IS_FLOAT && SIZE == 4
+#define MATH(function) function##f
+#else
+#define MATH(function) function
+#endif
+
+#include TEMPLATE
+
+#undef ACC
+#undef ACC_FIELD
+#undef MATH
+#undef DTYPE
+#undef FIELD
+#undef T
+#undef U
+#undef SIZE
+#undef LEAST
+#undef GREATEST
+#undef IS_FLOAT

@@ -1,0 +1,37 @@
+/* Reference-counted blocks of memory, which owning tensors share. */
+#ifndef WICK_STORAGE_H
+#define WICK_STORAGE_H
+
+#include <wick/view.h>
+
+WICK_BEGIN_DECLARATIONS
+
+typedef struct wick_storage wick_storage;
+
+/* Allocates uninitialised memory. The new storage holds one reference. */
+wick_status wick_storage_new(wick_storage **storage, wick_device device, size_t bytes);
+
+/* Shares memory that something else owns. The address is read from `*data` at each use, so the
+ * owner may move the block between calls. `release(owner)`, unless NULL, runs with the last
+ * reference; it does not run if this call fails. */
+wick_status wick_storage_wrap(wick_storage **storage, wick_device device, void *const *data,
+                              void (*release)(void *owner), void *owner);
+
+/* The current address of the memory. */
+void *wick_storage_data(const wick_storage *storage);
+
+/* The device that holds the memory. */
+wick_device wick_storage_device(const wick_storage *storage);
+
+/* Adds a reference and returns the storage. Counts are atomic. */
+wick_storage *wick_storage_retain(wick_storage *storage);
+
+/* Drops a reference. NULL is allowed. */
+void wick_storage_release(wick_storage *storage);
+
+/* Advises the system that a large, fresh block of host memory is about to be used as a whole. */
+void wick_advise_large_block(void *block, size_t bytes);
+
+WICK_END_DECLARATIONS
+
+#endif

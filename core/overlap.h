@@ -1,0 +1,38 @@
+/* Whether views share memory. A "may" answer errs towards yes, which costs a copy or threads. */
+#ifndef WK_OVERLAP_H
+#define WK_OVERLAP_H
+
+#include "internal.h"
+
+/* The addresses from a view's lowest element to just past its highest. */
+typedef struct {
+    uintptr_t low, high;
+} wk_extent;
+
+static inline wk_extent wk_extent_of(const wick_view *view) {
+    int64_t size = wick_dtype_size(view->dtype), below = 0, above = 1;
+    for (int d = 0; d < view->rank; d++) {
+        int64_t reach = (view->shape[d] - 1) * view->stride[d];
+        below += wk_min(reach, 0);
+        above += wk_max(reach, 0);
+    }
+    uintptr_t start = (uintptr_t)view->data;
+    return (wk_extent){start + (uintptr_t)(below * size), start + (uintptr_t)(above * size)};
+}
+
+/* For views whose extents meet: whether they take turns, as the column blocks of a matrix do. */
+bool wk_interleaved(const wick_view *a, const wick_view *b);
+
+static inline bool wk_may_overlap(const wick_view *a, const wick_view *b) {
+    wk_extent first = wk_extent_of(a), second = wk_extent_of(b);
+    return first.low < second.high && second.low < first.high && a->device == b->device &&
+           !wk_interleaved(a, b);
+}
+
+/* Whether two positions of the view may be one element. */
+bool wk_may_overlap_itself(const wick_view *view);
+
+/* Whether both visit the same addresses in the same row-major order. */
+bool wk_same_elements(const wick_view *a, const wick_view *b);
+
+#endif
