@@ -1,0 +1,125 @@
+"""Writes each public function as a call of its helper, matching their parameters by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from table import Row, TableError
+
+CONSTANT_PREFIXES = {"wick_op": "WICK_OP_", "wick_dtype": "WICK_", "th_conv_form": "TH_CONV_"}
+
+
+@dataclass(frozen=True)
+class Helper:
+    name: str
+    returns: str
+    slots: dict[str, str]
+
+
+def _parameters(text: str) -> dict[str, str]:
+    """Maps each name in a C parameter list to its type."""
+    found = (re.fullmatch(r"(.*?) ?(\w+)", " ".join(part.split())) for part in text.split(","))
+    return {match[2]: match[1] for match in found if match and match[1]}
+
+
+def read_helpers(headers: Iterable[Path]) -> dict[str, Helper]:
+    declaration = re.compile(r"^(?:static inline )?(\w+ \*?)((?:th|wick)_\w+)\(([^()]*)\)", re.M)
+    return {
+        name: Helper(name, returns.strip(), _parameters(parameters))
+        for header in headers
+        for returns, name, parameters in declaration.findall(header.read_text(encoding="utf-8"))
+    }
+
+
+def _convert(value: str, c_type: str, slot_type: str) -> str:
+    if slot_type == "wick_scalar":
+        return f"wick_{'real' if re.search('float|double', c_type) else 'int'}({value})"
+    if re.search(r"th_tensor|th_storage|wick_generator", slot_type):
+        return f"({slot_type}){value}"
+    return value
+
+
+def _array(values: dict[str, str], slot_type: str) -> str:
+    item = slot_type.removesuffix("*").removesuffix("const ").removeprefix("const ").strip()
+    if item == "void":
+        item = next(iter(values.values()))
+    items = ", ".join(_convert(value, c_type, item) for value, c_type in values.items())
+    return f"({item}[]){{{items}}}"
+
+
+class _Call:
+    """The arguments with which one public function calls its helper."""
+
+    def __init__(self, row: Row, helper: Helper) -> None:
+        self.row = row
+        self.parameters = _parameters(row.parameters)
+        self.unused = {*self.parameters, *row.options} - {"ignore", row.options.get("ignore")}
+        self.arguments = [self._argument(slot, c_type) for slot, c_type in helper.slots.items()]
+        if self.unused:
+            raise TableError(f"{row.place}: {helper.name} has no use for {sorted(self.unused)}")
+
+    def _numbered(self, stem: str) -> dict[str, str]:
+        return {n: t for n, t in self.parameters.items() if re.fullmatch(rf"{stem}\d", n)}
+
+    def _argument(self, slot: str, slot_type: str) -> str:
+        row = self.row
+        value = row.options.get(slot, slot)
+        numbered = self._numbered(slot)
+        self.unused -= {slot, value, *numbered}
+        if value in self.parameters:
+            c_type = self.parameters[value]
+            if not slot_type.endswith("*") or c_type.endswith("*"):
+                return _convert(value, c_type, slot_type)
+            return f"&{value}" if "void" in slot_type else _array({value: c_type}, slot_type)
+        if numbered:
+            return _array(numbered, slot_type)
+        if slot == "result" or value == "new":
+            return f"&{slot}"
+        if slot in row.options:
+            return _convert(CONSTANT_PREFIXES.get(slot_type, "") + value, "int", slot_type)
+        if slot_type == "wick_dtype" and row.element:
+            return (row.source if slot == "source_dtype" and row.source else row.element).dtype
+        if slot == "count":
+            return str(len({name[-1] for name in self._numbered(r"\w+")}))
+        return "NULL" if slot_type.endswith("*") else _convert("0", "int", slot_type)
+
+
+def _returning(row: Row, helper: Helper, call: str) -> list[str]:
+    """The statements that make the call, raise any error, and return what the function should."""
+    cast = f"({row.returns})" if row.returns.endswith("*") else ""
+    if helper.returns != "th_status":
+        return [f"{call};" if row.returns == "void" else f"return {cast}{call};"]
+    if row.returns == "void":
+        return [f"th_check({call.replace('&result', 'NULL')});"]
+    if row.options.get("out") == "new":
+        return [
+            "th_tensor out = TH_FRESH_TENSOR, *result = NULL;",
+            f"th_check(th_adopt({call}, &out, &result));",
+            f"return {cast}result;",
+        ]
+    held = helper.slots["result"].removesuffix("*").strip()
+    value = f"{cast}result"
+    if held == "wick_scalar":
+        member = "real" if row.element and row.element.floating else "integer"
+        value = f"({row.returns})result.as.{member}"
+    held = row.returns if held == "void" else held
+    declaration = f"{held}result = NULL;" if held.endswith("*") else f"{held} result = {{0}};"
+    return [declaration, f"th_check({call});", f"return {value};"]
+
+
+def wrapper(row: Row, helpers: dict[str, Helper]) -> str:
+    """The definition of one instance of a row."""
+    if row.kind == "nothing":
+        return f"{row.declaration()} {{}}\n"
+    helper = helpers.get(row.kind if row.kind.startswith("wick_") else f"th_{row.kind}")
+    if not helper:
+        raise TableError(f"{row.place}: no header declares a helper for the kind {row.kind}")
+    statements = _returning(
+        row, helper, f"{helper.name}({', '.join(_Call(row, helper).arguments)})"
+    )
+    if "ignore" in row.options:
+        statements.insert(0, f"(void){row.options['ignore']};")
+    return "".join([f"{row.declaration()} {{\n", *(f"    {s}\n" for s in statements), "}\n"])

@@ -1,0 +1,142 @@
+/* Error handlers: one pair for each thread, over a pair for the process, over the built-in pair. */
+#include "legacy/error.h"
+
+#include <TH.h>
+#include <pthread.h>
+
+enum { MESSAGE_BYTES = 2048 };
+
+typedef struct {
+    THErrorHandlerFunction plain;
+    THArgErrorHandlerFunction argument;
+    void *plain_data, *argument_data;
+} handlers;
+
+static _Thread_local handlers of_thread;
+static handlers of_process;
+static pthread_mutex_t of_process_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static _Thread_local struct {
+    int argument;
+    char message[MESSAGE_BYTES / 2];
+} recorded;
+
+void THSetErrorHandler(THErrorHandlerFunction handler, void *data) {
+    of_thread.plain = handler;
+    of_thread.plain_data = data;
+}
+
+void THSetArgErrorHandler(THArgErrorHandlerFunction handler, void *data) {
+    of_thread.argument = handler;
+    of_thread.argument_data = data;
+}
+
+void THSetDefaultErrorHandler(THErrorHandlerFunction handler, void *data) {
+    pthread_mutex_lock(&of_process_lock);
+    of_process.plain = handler;
+    of_process.plain_data = data;
+    pthread_mutex_unlock(&of_process_lock);
+}
+
+void THSetDefaultArgErrorHandler(THArgErrorHandlerFunction handler, void *data) {
+    pthread_mutex_lock(&of_process_lock);
+    of_process.argument = handler;
+    of_process.argument_data = data;
+    pthread_mutex_unlock(&of_process_lock);
+}
+
+static handlers in_force(void) {
+    pthread_mutex_lock(&of_process_lock);
+    handlers found = of_process;
+    pthread_mutex_unlock(&of_process_lock);
+    if (of_thread.plain) {
+        found.plain = of_thread.plain;
+        found.plain_data = of_thread.plain_data;
+    }
+    if (of_thread.argument) {
+        found.argument = of_thread.argument;
+        found.argument_data = of_thread.argument_data;
+    }
+    return found;
+}
+
+static void raise_plain(const char *message) {
+    handlers found = in_force();
+    if (!found.plain) {
+        printf("$ Error: %s\n", message);
+        exit(255);
+    }
+    found.plain(message, found.plain_data);
+}
+
+static void raise_for_argument(int argument, const char *message) {
+    handlers found = in_force();
+    if (!found.argument) {
+        printf("$ Invalid argument %d: %s\n", argument, message);
+        exit(255);
+    }
+    found.argument(argument, message, found.argument_data);
+}
+
+void th_record_error(int argument, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(recorded.message, sizeof recorded.message, format, arguments);
+    va_end(arguments);
+    recorded.argument = argument;
+}
+
+void th_raise(void) {
+    /* Torch7's plain handler uses the message as a format, so a % from a file name is doubled. */
+    bool doubles_percent = recorded.argument == TH_PLAIN && in_force().plain;
+    char message[MESSAGE_BYTES], *end = message;
+    for (const char *c = recorded.message; *c; c++) {
+        if (*c == '%' && doubles_percent)
+            *end++ = '%';
+        *end++ = *c;
+    }
+    *end = '\0';
+    if (recorded.argument == TH_PLAIN)
+        raise_plain(message);
+    else
+        raise_for_argument(recorded.argument, message);
+}
+
+/* Appends a client's message, and where it came from, to what `message` holds. */
+static void compose(char *message, const char *file, int line, const char *format,
+                    va_list arguments) {
+    size_t used = strlen(message);
+    vsnprintf(message + used, MESSAGE_BYTES - used, format, arguments);
+    used = strlen(message);
+    snprintf(message + used, MESSAGE_BYTES - used, " at %s:%d", file, line);
+}
+
+#define COMPOSE(message) \
+    do { \
+        va_list arguments; \
+        va_start(arguments, format); \
+        compose(message, file, line, format, arguments); \
+        va_end(arguments); \
+    } while (0)
+
+void _THError(const char *file, const int line, const char *format, ...) {
+    char message[MESSAGE_BYTES] = "";
+    COMPOSE(message);
+    raise_plain(message);
+}
+
+void _THAssertionFailed(const char *file, const int line, const char *expression,
+                        const char *format, ...) {
+    char message[MESSAGE_BYTES];
+    snprintf(message, sizeof message, "Assertion `%s' failed. ", expression);
+    COMPOSE(message);
+    raise_plain(message);
+}
+
+void _THArgCheck(const char *file, int line, int condition, int argument, const char *format, ...) {
+    if (condition)
+        return;
+    char message[MESSAGE_BYTES] = "";
+    COMPOSE(message);
+    raise_for_argument(argument, message);
+}

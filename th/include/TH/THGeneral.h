@@ -1,0 +1,87 @@
+/* Errors, memory, threads, and the macros on which generic code is built. */
+#ifndef TH_GENERAL_INC
+#define TH_GENERAL_INC
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Wick always has both. */
+#define USE_BLAS
+#define USE_LAPACK
+
+#ifdef __cplusplus
+#define TH_EXTERNC extern "C"
+#else
+#define TH_EXTERNC extern
+#endif
+#define TH_API TH_EXTERNC
+
+#ifndef M_PI
+#define M_PI 3.14159265358979323846
+#endif
+
+/* What the elements of index tensors count from. */
+#ifndef TH_INDEX_BASE
+#define TH_INDEX_BASE 1
+#endif
+
+/* A handler may longjmp, throw or return. The library holds nothing when it calls one. */
+typedef void (*THErrorHandlerFunction)(const char *message, void *data);
+typedef void (*THArgErrorHandlerFunction)(int argument, const char *message, void *data);
+
+#define TH_DESC_BUFF_LEN 64
+typedef struct {
+    char str[TH_DESC_BUFF_LEN];
+} THDescBuff;
+
+/* @PROTOTYPES@ */
+
+/* THError(format, ...) and THArgCheck(condition, argument number, format, ...) */
+#define THError(...) _THError(__FILE__, __LINE__, __VA_ARGS__)
+#define THArgCheck(...) \
+    do { \
+        _THArgCheck(__FILE__, __LINE__, __VA_ARGS__); \
+    } while (0)
+
+/* THCleanup lets statements that contain commas pass as one macro argument. */
+#define THCleanup(...) __VA_ARGS__
+#define THArgCheckWithCleanup(condition, cleanup, ...) \
+    do { \
+        if (!(condition)) { \
+            cleanup THArgCheck(0, __VA_ARGS__); \
+        } \
+    } while (0)
+
+#define TH_ASSERT_AS_(condition, text, ...) \
+    do { \
+        if (!(condition)) \
+            _THAssertionFailed(__FILE__, __LINE__, text, __VA_ARGS__); \
+    } while (0)
+#define THAssert(condition) TH_ASSERT_AS_(condition, #condition, "")
+#define THAssertMsg(condition, ...) TH_ASSERT_AS_(condition, #condition, __VA_ARGS__)
+
+/* Joining tokens, or their spellings, after macro expansion. */
+#define TH_CONCAT_2_EXPAND(a, b) a##b
+#define TH_CONCAT_3_EXPAND(a, b, c) a##b##c
+#define TH_CONCAT_4_EXPAND(a, b, c, d) a##b##c##d
+#define TH_CONCAT_2(a, b) TH_CONCAT_2_EXPAND(a, b)
+#define TH_CONCAT_3(a, b, c) TH_CONCAT_3_EXPAND(a, b, c)
+#define TH_CONCAT_4(a, b, c, d) TH_CONCAT_4_EXPAND(a, b, c, d)
+#define TH_CONCAT_STRING_2_EXPAND(a, b) #a #b
+#define TH_CONCAT_STRING_3_EXPAND(a, b, c) #a #b #c
+#define TH_CONCAT_STRING_4_EXPAND(a, b, c, d) #a #b #c #d
+#define TH_CONCAT_STRING_2(a, b) TH_CONCAT_STRING_2_EXPAND(a, b)
+#define TH_CONCAT_STRING_3(a, b, c) TH_CONCAT_STRING_3_EXPAND(a, b, c)
+#define TH_CONCAT_STRING_4(a, b, c, d) TH_CONCAT_STRING_4_EXPAND(a, b, c, d)
+
+#define THMin(a, b) ((a) < (b) ? (a) : (b))
+#define THMax(a, b) ((a) > (b) ? (a) : (b))
+
+#endif

@@ -1,0 +1,158 @@
+/* Loops over the elements of one, two or three tensors, paired in row-major order.
+ *
+ *     TH_TENSOR_APPLY2(float, out, float, in, *out_data = 2 * *in_data;)
+ *
+ * A tensor argument is the name of a pointer to any struct with TH's field names. Each tensor is
+ * walked in runs, which are as long as its layout allows. For a tensor X, the body sees:
+ *     X_data            the current element
+ *     X_size, X_stride  the length of a run and its step
+ *     X_i               the position in the run
+ *     X_n               the tensor's count
+ * With one tensor, `break` goes on to the next run. With more, it goes on from wherever the body
+ * has left each X_data and X_i. Setting TH_TENSOR_APPLY_hasFinished before it ends the loop.
+ * In the _D forms, *X_dimOffset is the index along dimension DIM.
+ *
+ * The loops allocate nothing, so a body may longjmp out of them. */
+#ifndef TH_TENSOR_APPLY_INC
+#define TH_TENSOR_APPLY_INC
+
+#include "THGeneral.h"
+
+/* A run covers the trailing dimensions from `outer` on. */
+typedef struct {
+    const long *size, *stride;
+    int outer, dim;
+    long run_size, run_stride;
+    long runs_done, row, along;
+    ptrdiff_t offset, count;
+} THApplyWalk_;
+
+static inline THApplyWalk_ THApplyWalk_start_(int rank, const long *size, const long *stride,
+                                              int dim) {
+    THApplyWalk_ walk;
+    memset(&walk, 0, sizeof walk);
+    walk.size = size;
+    walk.stride = stride;
+    walk.dim = dim;
+    walk.run_size = walk.run_stride = 1;
+    for (walk.outer = rank; walk.outer > 0; walk.outer--) {
+        const int d = walk.outer - 1;
+        if (d < rank - 1 && d <= dim)
+            break;
+        if (walk.run_size == 1 && size[d] != 1)
+            walk.run_stride = stride[d];
+        else if (size[d] != 1 && stride[d] != walk.run_size * walk.run_stride)
+            break;
+        walk.run_size *= size[d];
+    }
+    walk.count = rank > 0 ? walk.run_size : 0;
+    for (rank = walk.outer; rank > 0; rank--)
+        walk.count *= size[rank - 1];
+    return walk;
+}
+
+/* Moves to the next run, and returns 0 if there is none. */
+static inline int THApplyWalk_next_(THApplyWalk_ *walk) {
+    int d = walk->outer - 1;
+    long rest = ++walk->runs_done;
+    if (rest * walk->run_size >= walk->count)
+        return 0;
+    if (++walk->row < walk->size[d] && walk->dim < 0) {
+        walk->offset += walk->stride[d];
+        return 1;
+    }
+    for (walk->offset = 0, walk->row = rest % walk->size[d]; d >= 0; rest /= walk->size[d--]) {
+        walk->offset += rest % walk->size[d] * walk->stride[d];
+        if (d == walk->dim)
+            walk->along = rest % walk->size[d];
+    }
+    return 1;
+}
+
+#define TH_APPLY_DECLARE_(TYPE, X, DIM) \
+    THApplyWalk_ X##_walk_ = THApplyWalk_start_((X)->nDimension, (X)->size, (X)->stride, DIM); \
+    const ptrdiff_t X##_n = X##_walk_.count; \
+    TYPE *const X##_first_ = X##_n ? (X)->storage->data + (X)->storageOffset : NULL; \
+    TYPE *X##_data = X##_first_; \
+    const long X##_size = X##_walk_.run_size, X##_stride = X##_walk_.run_stride; \
+    long X##_i = 0; \
+    long *const X##_dimOffset = (DIM) < 0                  ? NULL \
+                                : (DIM) >= X##_walk_.outer ? &X##_i \
+                                                           : &X##_walk_.along;
+
+#define TH_APPLY_STEP_(X) X##_i++, X##_data += X##_stride
+
+#define TH_APPLY_NEXT_RUN_(X, ALWAYS) \
+    (void)X##_dimOffset; \
+    if ((ALWAYS) || X##_i >= X##_size) { \
+        if (!THApplyWalk_next_(&X##_walk_)) \
+            break; \
+        X##_data = X##_first_ + X##_walk_.offset; \
+        X##_i = 0; \
+    }
+
+#define TH_APPLY_REQUIRE_SAME_COUNT_(A, B) \
+    if (!TH_TENSOR_APPLY_hasFinished && A##_n != B##_n) { \
+        TH_TENSOR_APPLY_hasFinished = 1; \
+        THError("inconsistent tensor size: %s is %s and %s is %s, but their counts must be equal", \
+                #A, _THSizeDesc((A)->size, (A)->nDimension).str, #B, \
+                _THSizeDesc((B)->size, (B)->nDimension).str); \
+    }
+
+/* The inner loops count down from a known length, so that a compiler can vectorise them. */
+#define TH_TENSOR_APPLY_D(TYPE, A, DIM, ...) \
+    { \
+        TH_APPLY_DECLARE_(TYPE, A, DIM) \
+        int TH_TENSOR_APPLY_hasFinished = A##_n == 0; \
+        while (!TH_TENSOR_APPLY_hasFinished) { \
+            for (; A##_i < A##_size; TH_APPLY_STEP_(A)) { \
+                __VA_ARGS__ \
+            } \
+            TH_APPLY_NEXT_RUN_(A, 1) \
+        } \
+    }
+
+#define TH_TENSOR_APPLY2_D(TYPE_A, A, TYPE_B, B, DIM, ...) \
+    { \
+        TH_APPLY_DECLARE_(TYPE_A, A, DIM) \
+        TH_APPLY_DECLARE_(TYPE_B, B, DIM) \
+        int TH_TENSOR_APPLY_hasFinished = 0; \
+        TH_APPLY_REQUIRE_SAME_COUNT_(A, B) \
+        while (!TH_TENSOR_APPLY_hasFinished && A##_n) { \
+            long A##_left_ = THMin(A##_size - A##_i, B##_size - B##_i); \
+            for (; A##_left_ > 0; A##_left_--, TH_APPLY_STEP_(A), TH_APPLY_STEP_(B)) { \
+                __VA_ARGS__ \
+            } \
+            TH_APPLY_NEXT_RUN_(A, 0) \
+            TH_APPLY_NEXT_RUN_(B, 0) \
+        } \
+    }
+
+#define TH_TENSOR_APPLY3_D(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, ...) \
+    { \
+        TH_APPLY_DECLARE_(TYPE_A, A, DIM) \
+        TH_APPLY_DECLARE_(TYPE_B, B, DIM) \
+        TH_APPLY_DECLARE_(TYPE_C, C, DIM) \
+        int TH_TENSOR_APPLY_hasFinished = 0; \
+        TH_APPLY_REQUIRE_SAME_COUNT_(A, B) \
+        TH_APPLY_REQUIRE_SAME_COUNT_(A, C) \
+        while (!TH_TENSOR_APPLY_hasFinished && A##_n) { \
+            long A##_left_ = THMin(A##_size - A##_i, B##_size - B##_i); \
+            A##_left_ = THMin(A##_left_, C##_size - C##_i); \
+            for (; A##_left_ > 0; \
+                 A##_left_--, TH_APPLY_STEP_(A), TH_APPLY_STEP_(B), TH_APPLY_STEP_(C)) { \
+                __VA_ARGS__ \
+            } \
+            TH_APPLY_NEXT_RUN_(A, 0) \
+            TH_APPLY_NEXT_RUN_(B, 0) \
+            TH_APPLY_NEXT_RUN_(C, 0) \
+        } \
+    }
+
+#define TH_TENSOR_APPLY(TYPE, A, ...) TH_TENSOR_APPLY_D(TYPE, A, -1, __VA_ARGS__)
+#define TH_TENSOR_APPLY2(TYPE_A, A, TYPE_B, B, ...) \
+    TH_TENSOR_APPLY2_D(TYPE_A, A, TYPE_B, B, -1, __VA_ARGS__)
+#define TH_TENSOR_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, ...) \
+    TH_TENSOR_APPLY3_D(TYPE_A, A, TYPE_B, B, TYPE_C, C, -1, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,147 @@
+#include "legacy/ops.h"
+
+static th_status require_elements(const th_tensor *x) {
+    TH_REQUIRE(x->nDimension > 0, 1, "the tensor is empty; it must have one dimension or more");
+    return TH_OK;
+}
+
+th_status th_reduce_all(wick_dtype dtype, wick_op op, const th_tensor *x, const th_tensor *y,
+                        double power, int biased, wick_scalar *result) {
+    if (op != WICK_OP_SUM && op != WICK_OP_PROD && op != WICK_OP_NORM && !y)
+        TH_TRY(require_elements(x));
+    wick_call call = {.op = op,
+                      .flags = biased ? WICK_BIASED : 0,
+                      .operand = {NULL, TH_VIEW(x), y ? TH_VIEW(y) : NULL},
+                      .scalar = (const wick_scalar[]){wick_real(power)}};
+    if (op == WICK_OP_MAX || op == WICK_OP_MIN)
+        return th_core(wick_reduce_all(TH_CONTEXT, op, result, call.operand[1]), TH_PLAIN);
+    return th_core(wick_dispatch_to_scalar(TH_CONTEXT, result, &call), TH_PLAIN);
+}
+
+th_status th_median_all(wick_dtype dtype, const th_tensor *x, wick_scalar *result) {
+    TH_TRY(require_elements(x));
+    wick_call call = {.op = WICK_OP_KTHVALUE,
+                      .operand = {NULL, NULL, TH_VIEW(x)},
+                      .with.k = (th_count(x) - 1) / 2};
+    return th_core(wick_dispatch_to_scalar(TH_CONTEXT, result, &call), TH_PLAIN);
+}
+
+th_status th_trace(wick_dtype dtype, const th_tensor *x, wick_scalar *result) {
+    wick_view diagonal;
+    int64_t dims[WICK_DIMS(1)];
+    TH_TRY(th_core(wick_diagonal(&diagonal, dims, TH_VIEW(x), 0), 1));
+    return th_core(wick_reduce_all(TH_CONTEXT, WICK_OP_SUM, result, &diagonal), TH_PLAIN);
+}
+
+th_status th_equal(wick_dtype dtype, const th_tensor *a, const th_tensor *b, bool *result) {
+    return th_core(wick_equal(TH_CONTEXT, result, TH_VIEW(a), TH_VIEW(b)), TH_PLAIN);
+}
+
+/* The shape of `x` with `length` along `dim`, or without that dimension unless `keepdim`. */
+static th_status plan_along(th_result *plan, wick_dtype dtype, th_tensor *out, const th_tensor *x,
+                            int dim, long length, bool keepdim) {
+    int rank = x->nDimension;
+    long size[rank], stride[rank];
+    for (int d = 0; d < rank; d++)
+        size[d] = d == dim ? length : x->size[d];
+    if (keepdim || rank == 1)
+        return th_plan(plan, dtype, out, rank, size, NULL);
+    /* A result that fits with the dimension kept stays on its elements as it loses it. */
+    bool fits = th_same_numbers(out->size, out->nDimension, size, rank);
+    for (int d = 0; d < rank - 1; d++) {
+        size[d] = size[d + (d >= dim)];
+        stride[d] = fits ? out->stride[d + (d >= dim)] : -1;
+    }
+    return th_plan(plan, dtype, out, rank - 1, size, stride);
+}
+
+/* Completes and runs a call whose results have `length` along the call's dimension. */
+static th_status run_along(wick_dtype dtype, wick_call call, th_tensor *out, th_tensor *indices,
+                           const th_tensor *x, long length, bool keepdim) {
+    TH_RESULT(values, x->nDimension);
+    TH_RESULT(positions, x->nDimension);
+    TH_TRY(plan_along(&values, dtype, out, x, call.dim, length, keepdim));
+    if (indices)
+        TH_TRY(plan_along(&positions, WICK_I64, indices, x, call.dim, length, keepdim));
+    call.operand[0] = TH_PLANNED(values);
+    call.operand[1] = indices ? TH_PLANNED(positions) : NULL;
+    call.operand[wick_op_describe(call.op)->outputs] = TH_VIEW(x);
+    return th_finish(wick_dispatch(TH_CONTEXT, &call), TH_PLAIN, &values,
+                     indices ? &positions : NULL);
+}
+
+th_status th_reduce(wick_dtype dtype, wick_op op, th_tensor *out, th_tensor *indices,
+                    const th_tensor *x, int dim, int keepdim, double power, int biased,
+                    int argument) {
+    TH_TRY(th_check_dim(x, dim, argument));
+    wick_call call = {.op = op,
+                      .dim = dim,
+                      .flags = biased ? WICK_BIASED : 0,
+                      .scalar = (const wick_scalar[]){wick_real(power)}};
+    return run_along(dtype, call, out, indices, x, 1, keepdim);
+}
+
+static th_status check_k(const th_tensor *x, long k, int dim) {
+    TH_TRY(th_check_dim(x, dim, 3));
+    TH_REQUIRE(k > 0 && k <= x->size[dim], 2, "k = %ld is out of range for dimension %d of %s", k,
+               dim + TH_INDEX_BASE, TH_SHAPE(x));
+    return TH_OK;
+}
+
+th_status th_kthvalue(wick_dtype dtype, th_tensor *out, th_tensor *indices, const th_tensor *x,
+                      long k, int dim, int keepdim) {
+    TH_TRY(check_k(x, k, dim));
+    return run_along(dtype, (wick_call){.op = WICK_OP_KTHVALUE, .dim = dim, .with.k = k - 1}, out,
+                     indices, x, 1, keepdim);
+}
+
+th_status th_median(wick_dtype dtype, th_tensor *out, th_tensor *indices, const th_tensor *x,
+                    int dim, int keepdim) {
+    TH_TRY(th_check_dim(x, dim, 3));
+    return th_kthvalue(dtype, out, indices, x, (x->size[dim] - 1) / 2 + 1, dim, keepdim);
+}
+
+th_status th_sort(wick_dtype dtype, th_tensor *out, th_tensor *indices, const th_tensor *x, int dim,
+                  int descending) {
+    TH_TRY(th_check_dim(x, dim, 2));
+    return th_topk(dtype, out, indices, x, x->size[dim], dim, descending);
+}
+
+th_status th_topk(wick_dtype dtype, th_tensor *out, th_tensor *indices, const th_tensor *x, long k,
+                  int dim, int descending) {
+    TH_TRY(check_k(x, k, dim));
+    wick_call call = {.op = k == x->size[dim] ? WICK_OP_SORT : WICK_OP_TOPK,
+                      .dim = dim,
+                      .flags = descending ? WICK_DESCENDING : 0};
+    return run_along(dtype, call, out, indices, x, k, true);
+}
+
+th_status th_scan(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *x, int dim) {
+    TH_TRY(th_check_dim(x, dim, 2));
+    return run_along(dtype, (wick_call){.op = op, .dim = dim}, out, NULL, x, x->size[dim], true);
+}
+
+th_status th_renorm(wick_dtype dtype, th_tensor *out, const th_tensor *x, double power, int dim,
+                    double limit) {
+    TH_TRY(th_check_dim(x, dim, 3));
+    TH_REQUIRE(power > 0, 2, "the norm must be positive, not %g", power);
+    TH_REQUIRE(x->nDimension > 1, 1, "renorm needs at least 2 dimensions, not %s", TH_SHAPE(x));
+    TH_RESULT(result, x->nDimension);
+    TH_TRY(th_plan_like(&result, dtype, out, x));
+    return th_finish(wick_renorm(TH_CONTEXT, TH_PLANNED(result), TH_VIEW(x), power, dim, limit),
+                     TH_PLAIN, &result, NULL);
+}
+
+th_status th_histogram(wick_dtype dtype, th_tensor *out, const th_tensor *x, long bins, double low,
+                       double high, bool by_rows) {
+    if (by_rows)
+        TH_TRY(th_check_rank(x, 2, "the input", 2));
+    if (low == high)
+        TH_TRY(require_elements(x));
+    TH_REQUIRE(bins > 0, 3, "the number of bins must be positive, not %ld", bins);
+    TH_RESULT(result, 2);
+    TH_TRY(th_plan(&result, dtype, out, 1 + by_rows,
+                   (const long[]){by_rows ? x->size[0] : bins, bins}, NULL));
+    return th_finish(wick_histogram(TH_CONTEXT, TH_PLANNED(result), TH_VIEW(x), low, high),
+                     TH_PLAIN, &result, NULL);
+}
