@@ -1,0 +1,163 @@
+/* Runs each line of the case files and compares it with the answers of the original libTH.
+ * With WICK_RECORD set, it writes those answers instead. See compat-tests/README.md. */
+#include "harness.h"
+#include "trial.h"
+
+#include <glob.h>
+
+enum { MAX_FUNCTIONS = 32 };
+
+static line_list cases, recorded;
+static const char *record_to;
+
+typedef struct {
+    const char *types;
+    char *function[MAX_FUNCTIONS];
+    int functions;
+    const char *argument_text;
+    char *argument[MAX_PARAMETERS];
+    int arguments;
+    const char *marks;
+} test_case;
+
+/* A line is [TYPES:] NAME...(ARGUMENT, ...) [MARK...]. `line` and `copy` hold the same text. */
+static test_case parse_case(char *line, char *copy) {
+    test_case self = {.types = "BCSILFDH"};
+    char *open = strchr(line, '('), *close = strrchr(line, ')');
+    ck_assert_msg(open && close, "malformed case: %s", copy);
+    *open = *close = copy[close - line] = '\0';
+    self.argument_text = copy + (open - line) + 1;
+    self.marks = close + 1;
+    self.arguments = split(open + 1, ",", self.argument, MAX_PARAMETERS);
+    if (strchr(line, ':'))
+        self.types = strsep(&line, ":");
+    self.functions = split(line, " ", self.function, MAX_FUNCTIONS);
+    return self;
+}
+
+static bool is_marked(const test_case *self, const char *mark) {
+    return strstr(self->marks, mark) != NULL;
+}
+
+static bool runs_variant(const test_case *self, variant which) {
+    if (is_marked(self, "plain") || is_marked(self, "shape"))
+        return false;
+    if (which >= VARIANT_IN_PLACE)
+        return !is_marked(self, "apart") &&
+               (library_is_wick() || !is_marked(self, "differs-in-place"));
+    return library_is_wick() || !is_marked(self, "differs-by-layout");
+}
+
+/* A recorded line is the call, then a column "TYPES ANSWER" for each distinct answer. */
+static void find_answer(const char *call, char type, char *answer) {
+    size_t length = strlen(call);
+    for (int i = 0; i < recorded.count; i++) {
+        if (strncmp(recorded.line[i], call, length) != 0 || recorded.line[i][length] != '\t')
+            continue;
+        char *column[ELEMENT_TYPES];
+        int columns = split(strdupa(recorded.line[i] + length), "\t", column, ELEMENT_TYPES);
+        for (int c = 0; c < columns; c++) {
+            size_t types = strcspn(column[c], " ");
+            if (memchr(column[c], type, types)) {
+                snprintf(answer, TEXT_CAPACITY, "%s", column[c] + types);
+                return;
+            }
+        }
+    }
+    ck_abort_msg("no recorded answer for %c: %s", type, call);
+}
+
+static void record(const char *call, const char *types, char (*answer)[TEXT_CAPACITY]) {
+    FILE *file = fopen(record_to, "a");
+    ck_assert_ptr_nonnull(file);
+    fputs(call, file);
+    bool written[ELEMENT_TYPES] = {0};
+    for (int t = 0; types[t]; t++) {
+        if (written[t])
+            continue;
+        fputc('\t', file);
+        for (int same = t; types[same]; same++) {
+            if (!strcmp(answer[t], answer[same])) {
+                fputc(types[same], file);
+                written[same] = true;
+            }
+        }
+        fputs(answer[t], file);
+    }
+    fputc('\n', file);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
+static void expect(trial *attempt, const test_case *self, variant which, const char *expected,
+                   double tolerance) {
+    char actual[TEXT_CAPACITY], values[TEXT_CAPACITY];
+    if (!run_trial(attempt, which, actual) ||
+        digests_agree(expected, actual, tolerance, which == VARIANT_PLAIN))
+        return;
+    attempt->mode = DIGEST_LIST;
+    run_trial(attempt, which, values);
+    ck_abort_msg("%s(%s), %s: expected%s, got%s, that is%.400s", attempt->function.symbol,
+                 self->argument_text, variant_names[which], expected, actual, values);
+}
+
+/* Names are short for TH<Type>Tensor_name, or TH<Type>Blas_name and the like. */
+static bool find_function(signature *found, const char *name, const element_type *type) {
+    char symbol[128];
+    if (!strncmp(name + (name[0] == '_'), "TH", 2))
+        return type->name[0] == 'D' && find_signature(found, name);
+    snprintf(symbol, sizeof symbol, "TH%s%s%s", type->name, name[0] <= 'Z' ? "" : "Tensor_", name);
+    return find_signature(found, symbol);
+}
+
+static void check_function(test_case *self, const char *name) {
+    char call[TEXT_CAPACITY] = "", types[ELEMENT_TYPES + 1] = "";
+    char answer[ELEMENT_TYPES][TEXT_CAPACITY];
+    append(call, "%s(%s)", name, self->argument_text);
+    int count = 0;
+    for (const element_type *type = element_types; type < element_types + ELEMENT_TYPES; type++) {
+        trial attempt = {.argument = self->argument,
+                         .mode = is_marked(self, "close")   ? DIGEST_CLOSE
+                                 : is_marked(self, "shape") ? DIGEST_SHAPE
+                                                            : DIGEST_EXACT};
+        if (!strchr(self->types, type->name[0]) || !find_function(&attempt.function, name, type))
+            continue;
+        ck_assert_msg(attempt.function.count == self->arguments, "wrong argument count: %s", call);
+        char *expected = answer[count];
+        types[count++] = type->name[0];
+        if (record_to)
+            run_trial(&attempt, VARIANT_PLAIN, expected);
+        else
+            find_answer(call, type->name[0], expected);
+        ck_assert_msg(!strstr(expected, "CHANGED"), "%s changes an input", call);
+
+        expect(&attempt, self, VARIANT_PLAIN, expected, type->tolerance);
+        for (variant which = VARIANT_PLAIN + 1; which < VARIANTS; which++)
+            if (!strstr(expected, "error") && runs_variant(self, which))
+                expect(&attempt, self, which, expected, type->tolerance);
+    }
+    ck_assert_msg(count > 0, "no such function: %s", name);
+    if (record_to)
+        record(call, types, answer);
+}
+
+START_TEST(gives_the_recorded_answer) {
+    test_case self = parse_case(strdupa(cases.line[_i]), strdupa(cases.line[_i]));
+    for (int i = 0; i < self.functions; i++)
+        check_function(&self, self.function[i]);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    record_to = getenv("WICK_RECORD");
+    load_signatures();
+    read_lines(&recorded, source_path("compat-tests/recorded.tsv"));
+    glob_t files;
+    if (glob(source_path("compat-tests/cases/*.cases"), 0, NULL, &files) != 0) {
+        fputs("no case files found\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        read_lines(&cases, files.gl_pathv[i]);
+    globfree(&files);
+    tcase_add_loop_test(tests, gives_the_recorded_answer, 0, cases.count);
+}

@@ -1,0 +1,120 @@
+/* Where Wick differs on purpose: draws stay in range and follow their distribution. */
+#include "tensors.h"
+
+/* Tempering takes a zero word to zero. */
+static THGenerator *about_to_draw_zero(void) {
+    THGenerator *generator = seeded(1);
+    THRandom_random(generator);
+    generator->state[generator->next] = 0;
+    return generator;
+}
+
+START_TEST(float_uniform_excludes_one) {
+    THFloatTensor *x = FILLED(Float, 10000, 0, 0);
+    THFloatTensor_uniform(x, seeded(293), 0, 1);
+    ck_assert_float_eq(THFloatTensor_maxall(x), nextafterf(1, 0));
+}
+END_TEST
+
+START_TEST(uniform_spans_the_whole_range) {
+    THDoubleTensor *x = FILLED(Double, 100, 0, 0);
+    THDoubleTensor_uniform(x, seeded(1), -DBL_MAX, DBL_MAX);
+    ck_assert(THDoubleTensor_minall(x) < -1e308 && THDoubleTensor_maxall(x) > 1e308 &&
+              THDoubleTensor_maxall(x) < DBL_MAX);
+}
+END_TEST
+
+START_TEST(clamped_random_negative_min) {
+    THDoubleTensor *x = FILLED(Double, 1000, 0, 0);
+    THDoubleTensor_clampedRandom(x, seeded(1), -5, 5);
+    ck_assert(THDoubleTensor_minall(x) == -5 && THDoubleTensor_maxall(x) == 4);
+}
+END_TEST
+
+START_TEST(bernoulli_zero_never_fires) {
+    ck_assert_int_eq(THRandom_bernoulli(about_to_draw_zero(), 0), 0);
+    THByteTensor *x = VECTOR(Byte, 9);
+    THByteTensor_bernoulli(x, about_to_draw_zero(), 0);
+    ASSERT_HOLDS(Byte, x, 0);
+}
+END_TEST
+
+START_TEST(multinomial_skips_zero_weight) {
+    THLongTensor *out = EMPTY(Long);
+    THDoubleTensor_multinomial(out, about_to_draw_zero(), VECTOR(Double, 0, 1), 1, 1);
+    ASSERT_HOLDS(Long, out, 1);
+}
+END_TEST
+
+START_TEST(multinomial_tiny_weights_distinct) {
+    THLongTensor *out = EMPTY(Long);
+    THDoubleTensor_multinomial(out, seeded(1), VECTOR(Double, 1, 1e-20, 1e-20), 3, 0);
+    THLongTensor_sort(out, EMPTY(Long), out, 0, 0);
+    ASSERT_HOLDS(Long, out, 0, 1, 2);
+}
+END_TEST
+
+START_TEST(multinomial_exhausted_distinct) {
+    ASSERT_FAILS(
+        THDoubleTensor_multinomial(EMPTY(Long), seeded(1), VECTOR(Double, 0, 0, 5, 0, 0), 3, 0));
+}
+END_TEST
+
+START_TEST(multinomial_negative_weight) {
+    ASSERT_FAILS(
+        THDoubleTensor_multinomial(EMPTY(Long), seeded(1), VECTOR(Double, 2, -1, 2), 1, 1));
+}
+END_TEST
+
+START_TEST(multinomial_error_keeps_shape) {
+    THDoubleTensor *weights = VECTOR(Double, 1, 1);
+    ASSERT_RAISES(2, THDoubleTensor_multinomial(EMPTY(Long), seeded(1), weights, 3, 0));
+    ck_assert_int_eq(weights->nDimension, 1);
+}
+END_TEST
+
+static THDoubleTensor *alias_frequencies(THDoubleTensor *weights) {
+    enum { DRAWS = 100000 };
+    THLongTensor *alias = EMPTY(Long), *drawn = FILLED(Long, DRAWS, 0, 0);
+    THDoubleTensor *keep = EMPTY(Double), *frequencies = FILLED(Double, 3, 0, 0);
+    THDoubleTensor_multinomialAliasSetup(weights, alias, keep);
+    THDoubleTensor_multinomialAliasDraw(drawn, seeded(1), alias, keep);
+    THLongTensor_add(drawn, drawn, 1);
+    THDoubleTensor_indexAdd(frequencies, 0, drawn, FILLED(Double, DRAWS, 0, 1.0 / DRAWS));
+    return frequencies;
+}
+
+START_TEST(alias_first_class_heavy) {
+    ASSERT_NEAR(Double, alias_frequencies(VECTOR(Double, 0.8, 0.1, 0.1)), 0.01, 0.8, 0.1, 0.1);
+    ASSERT_NEAR(Double, alias_frequencies(VECTOR(Double, 1, 1, 8)), 0.01, 0.1, 0.1, 0.8);
+}
+END_TEST
+
+START_TEST(alias_zero_probability) {
+    THDoubleTensor *frequencies = alias_frequencies(VECTOR(Double, 0.5, 0, 0.5));
+    ASSERT_NEAR(Double, frequencies, 0.01, 0.5, 0, 0.5);
+    ck_assert_double_eq(THDoubleTensor_get1d(frequencies, 1), 0);
+}
+END_TEST
+
+START_TEST(restored_state_cannot_read_past_its_words) {
+    THGenerator *generator = seeded(1);
+    generator->left = generator->next = 624;
+    ck_assert_uint_eq(THRandom_random(generator), 1791095845);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    add_wick_only_test(tests, float_uniform_excludes_one);
+    add_wick_only_test(tests, uniform_spans_the_whole_range);
+    add_wick_only_test(tests, clamped_random_negative_min);
+    add_wick_only_test(tests, bernoulli_zero_never_fires);
+    add_wick_only_test(tests, multinomial_skips_zero_weight);
+    add_wick_only_test(tests, multinomial_tiny_weights_distinct);
+    add_wick_only_test(tests, multinomial_exhausted_distinct);
+    add_wick_only_test(tests, multinomial_negative_weight);
+    add_wick_only_test(tests, multinomial_error_keeps_shape);
+    add_wick_only_test(tests, alias_first_class_heavy);
+    add_wick_only_test(tests, alias_zero_probability);
+    add_wick_only_test(tests, restored_state_cannot_read_past_its_words);
+}

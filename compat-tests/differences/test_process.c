@@ -1,0 +1,83 @@
+/* Where Wick differs on purpose: nothing leaks, and a forked child can compute. */
+#include "tensors.h"
+
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Under a sanitizer these figures stand still, and its own leak check does the work. */
+#define ASSERT_NO_GROWTH(statement) \
+    do { \
+        static size_t before; \
+        for (repeat = 0; repeat < 300; repeat++) { \
+            before = repeat == 100 ? mallinfo2().uordblks : before; \
+            CATCH(statement); \
+        } \
+        ck_assert_uint_le(mallinfo2().uordblks, before); \
+    } while (0)
+
+/* Not local, because it lives across a longjmp. */
+static int repeat;
+
+START_TEST(leak_min_down_columns) {
+    THDoubleTensor *x = FILLED(Double, 4, 4, 1), *values = EMPTY(Double);
+    THLongTensor *indices = EMPTY(Long);
+    ASSERT_NO_GROWTH(THDoubleTensor_min(values, indices, x, 0, 1));
+}
+END_TEST
+
+START_TEST(leak_on_narrow_error) {
+    THDoubleTensor *x = FILLED(Double, 4, 4, 1);
+    ASSERT_NO_GROWTH(THDoubleTensor_newNarrow(x, 0, 3, 5));
+    ck_assert_int_eq(x->storage->refcount, 1);
+}
+END_TEST
+
+START_TEST(leak_on_copy_error) {
+    THDoubleTensor *x = KEEP(THDoubleTensor_newTranspose(FILLED(Double, 4, 4, 1), 0, 1)),
+                   *y = FILLED(Double, 3, 3, 1);
+    ASSERT_NO_GROWTH(THDoubleTensor_copy(x, y));
+}
+END_TEST
+
+START_TEST(leak_on_index_error) {
+    THDoubleTensor *x = FILLED(Double, 4, 4, 1), *out = EMPTY(Double);
+    THLongTensor *index = VECTOR(Long, 1, 9);
+    ASSERT_NO_GROWTH(THDoubleTensor_indexSelect(out, x, 1, index));
+}
+END_TEST
+
+START_TEST(leak_on_allocation_error) {
+    ASSERT_NO_GROWTH(THDoubleTensor_newWithSize1d(1L << 56));
+}
+END_TEST
+
+static bool computes(THFloatTensor *x, THFloatTensor *out) {
+    THFloatTensor_addmm(out, 0, x, 1, x, x);
+    THFloatTensor_cadd(out, out, 1, x);
+    return THFloatTensor_sumall(out) == 501.0 * 500 * 500;
+}
+
+START_TEST(fork_after_threaded_work) {
+    THFloatTensor *x = FILLED(Float, 500, 500, 1), *out = EMPTY(Float);
+    THSetNumThreads(2);
+    ck_assert(computes(x, out));
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(!computes(x, out));
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+    ck_assert(computes(x, out));
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    add_wick_only_test(tests, leak_min_down_columns);
+    add_wick_only_test(tests, leak_on_narrow_error);
+    add_wick_only_test(tests, leak_on_copy_error);
+    add_wick_only_test(tests, leak_on_index_error);
+    add_wick_only_test(tests, leak_on_allocation_error);
+    add_wick_only_test(tests, fork_after_threaded_work);
+}
