@@ -1,0 +1,30 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# A release has `generated` among its sources; a checkout makes it in the build tree.
+TH_INCLUDES = -Igenerated/include/TH -I$(srcdir)/generated/include/TH
+WICK_INCLUDES = -I$(srcdir)/core/include
+WICK_CPPFLAGS = -D_GNU_SOURCE
+AM_CPPFLAGS = $(WICK_CPPFLAGS)
+AM_CFLAGS = $(WICK_CFLAGS)
+
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+noinst_PROGRAMS =
+check_PROGRAMS =
+TESTS =
+TEST_EXTENSIONS = .sh
+CLEANFILES =
+EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
+
+.PHONY: bench record
+
+include core/Makefile.inc
+include codegen/Makefile.inc
+include th/Makefile.inc
+include migration/Makefile.inc
+include examples/Makefile.inc
+include bench/Makefile.inc
+if TESTING
+include compat-tests/Makefile.inc
+include core/tests/Makefile.inc
+endif

@@ -1,0 +1,61 @@
+AC_INIT([Wick], [0.1.0])
+AC_CONFIG_SRCDIR([core/dispatch.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+dnl Autoconf clears away core dumps with `rm -f core`, which would complain of our folder each time.
+rm() {
+    test "$1 ${2-}" != "-f core" || { shift 2; set -- -f "$@"; }
+    command rm "$@"
+}
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_CHECK_SIZEOF([long])
+AS_IF([test "$ac_cv_sizeof_long" != 8], [AC_MSG_ERROR([Wick needs a 64-bit target])])
+
+dnl Dependencies. Each message names the Debian package.
+AC_OPENMP
+AS_IF([test -z "$OPENMP_CFLAGS"],
+      [AC_MSG_ERROR([$CC lacks OpenMP: install gcc, or libomp-dev for clang])])
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 is missing: install pkg-config])])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install pkg-config])])
+WICK_REQUIRE([OPENBLAS], [openblas], [libopenblas-openmp-dev])
+WICK_REQUIRE([SLEEF], [sleef], [libsleef-dev])
+wick_cppflags=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $OPENBLAS_CFLAGS"
+AC_CHECK_HEADER([lapack.h], [], [AC_MSG_ERROR([lapack.h is missing: install liblapacke-dev])])
+CPPFLAGS=$wick_cppflags
+
+AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without Check and libffi])])
+AM_CONDITIONAL([TESTING], [test "$enable_tests" != no])
+AM_COND_IF([TESTING], [WICK_REQUIRE([CHECK], [check], [check])
+                       WICK_REQUIRE([FFI], [libffi], [libffi-dev])])
+
+dnl A release carries the generator's output.
+AM_PATH_PYTHON([3.9], [], [
+    AS_IF([test -f "$srcdir/generated/stamp"], [PYTHON=python3],
+          [AC_MSG_ERROR([Python 3.9 or later is missing: install python3])])])
+
+dnl Results must not depend on the compiler's choices, so there is no contraction and no fast math.
+dnl Error handlers may throw, so every frame has unwind tables.
+WICK_CFLAGS="-std=gnu11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fwrapv"
+WICK_CFLAGS="$WICK_CFLAGS -fno-strict-aliasing -fasynchronous-unwind-tables"
+WICK_ADD_FLAGS([LIBRARY_CFLAGS], [-fno-semantic-interposition -fno-plt])
+WICK_ADD_FLAGS([LOOP_CFLAGS], [-fopenmp-simd -fno-trapping-math -ftree-vectorize \
+    -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops -fno-var-tracking \
+    -fno-tree-loop-distribute-patterns -Wno-pass-failed])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WICK_CFLAGS="$WICK_CFLAGS -Werror"])
+AC_SUBST([WICK_CFLAGS])
+AC_SUBST([LIBRARY_CFLAGS])
+AC_SUBST([LOOP_CFLAGS])
+AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

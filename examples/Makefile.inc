@@ -1,0 +1,12 @@
+noinst_PROGRAMS += examples/train examples/core
+
+examples_train_CPPFLAGS = $(TH_INCLUDES)
+examples_train_LDADD = libTH.la -lm
+examples_train_LDFLAGS = -no-install
+
+examples_core_CPPFLAGS = $(WICK_INCLUDES)
+examples_core_LDADD = libwick.la
+examples_core_LDFLAGS = -no-install
+
+TESTS += examples/test-examples.sh
+EXTRA_DIST += examples/test-examples.sh
