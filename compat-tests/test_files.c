@@ -55,8 +55,7 @@ static const char ascii_sample[] =
 #define TWICE(bytes) bytes bytes
 #define SAMPLE(shorts, ints, longs, floats, doubles, halves) \
     TWICE("\310b\n") \
-    TWICE("x \0") TWICE(shorts) TWICE(ints) TWICE(longs) TWICE(floats) TWICE(doubles) \
-        TWICE(halves)
+    TWICE("x \0") TWICE(shorts) TWICE(ints) TWICE(longs) TWICE(floats) TWICE(doubles) TWICE(halves)
 #define LITTLE(longs) \
     SAMPLE("\x00\x80\x02\x00\x2c\x01", "\xff\xff\xff\xff\xff\xff\xff\x7f\x70\x11\x01\x00", longs, \
            "\xcd\xcc\xcc\x3d\x00\x00\x80\xff\xc2\x16\x01\x00", \

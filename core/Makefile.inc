@@ -30,7 +30,7 @@ wickinclude_HEADERS = \
 
 libwick_la_SOURCES = \
 	core/backend.c \
-	core/check.c \
+	core/checks.c \
 	core/copy.c \
 	core/dispatch.c \
 	core/dtype.c \
@@ -43,7 +43,7 @@ libwick_la_SOURCES = \
 	core/storage.c \
 	core/tensor.c \
 	core/view.c \
-	core/check.h \
+	core/checks.h \
 	core/formulas.h \
 	core/half.h \
 	core/internal.h \
@@ -86,6 +86,7 @@ libwick_la_SOURCES = \
 	core/cpu/reduce.c \
 	core/cpu/sample.c \
 	core/cpu/scan.c \
+	core/cpu/shortcut.h \
 	core/cpu/slices.c \
 	core/cpu/slices.h \
 	core/cpu/sort.c \

@@ -1,12 +1,8 @@
-#include "check.h"
-#include "overlap.h"
+#include "checks.h"
+#include "cpu/shortcut.h"
 #include "scratch.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-/* Below this, threads and the iterator cost more than they give. */
-enum { SMALL_COPY_BYTES = 32 << 10 };
 
 static __attribute__((noinline)) wick_status
 copy_in_general(const wick_context *context, const wick_view *out, const wick_view *source) {
@@ -31,23 +27,14 @@ copy_in_general(const wick_context *context, const wick_view *out, const wick_vi
 }
 
 wick_status wick_copy(const wick_context *context, const wick_view *out, const wick_view *source) {
-    if (out->dtype == source->dtype && out->dtype < WICK_DTYPE_COUNT && out->device == WICK_CPU &&
-        source->device == WICK_CPU) {
-        int64_t count = wk_dense_count(out), bytes = count * wick_dtype_size(out->dtype);
-        if (count > 0 && bytes <= SMALL_COPY_BYTES && count == wk_dense_count(source) &&
-            (wk_follows(context, WICK_PAIR_BY_COUNT) || wick_same_shape(out, source))) {
-            memmove(out->data, source->data, (size_t)bytes);
-            return WICK_OK;
-        }
-    }
-    return copy_in_general(context, out, source);
+    return wk_shortcut_copy(context, out, source) ? WICK_OK : copy_in_general(context, out, source);
 }
 
 wick_status wick_fill(const wick_context *context, const wick_view *out, wick_scalar value) {
     wk_element element;
     WK_TRY(wk_element_from(&element, out->dtype, value));
     wick_view source = wk_single(&element, out->dtype);
-    return copy_in_general(context, out, &source);
+    return wick_copy(context, out, &source);
 }
 
 wick_status wick_swap(const wick_context *context, const wick_view *a, const wick_view *b) {

@@ -1,5 +1,5 @@
-#include "check.h"
-#include "overlap.h"
+#include "checks.h"
+#include "cpu/shortcut.h"
 #include "scratch.h"
 
 const wick_op_info wk_ops[WICK_OP_COUNT] = {
@@ -117,9 +117,8 @@ static bool has_work(const wick_call *call) {
     return wick_count(call->operand[call->operand[0] ? 0 : 1]) > 0;
 }
 
-wick_status wick_dispatch(const wick_context *context, const wick_call *call) {
-    if ((unsigned)call->op >= WICK_OP_COUNT)
-        return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND, "there is no op %d", call->op);
+static __attribute__((noinline)) wick_status check_and_run(const wick_context *context,
+                                                           const wick_call *call) {
     wick_dtype dtype = WICK_BOOL;
     wick_device device = WICK_CPU;
     WK_TRY(check_operands(call, &dtype, &device));
@@ -137,4 +136,13 @@ wick_status wick_dispatch(const wick_context *context, const wick_call *call) {
     unsigned hazards = find_hazards(call);
     return hazards ? wk_run_on_copies(context, call, driver, dtype, hazards, WICK_F16)
                    : driver(context, call, dtype);
+}
+
+wick_status wick_dispatch(const wick_context *context, const wick_call *call) {
+    if ((unsigned)call->op >= WICK_OP_COUNT)
+        return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND, "there is no op %d", call->op);
+    const wick_op_info *info = &wk_ops[call->op];
+    if (info->kind == WICK_KIND_MAP && wk_shortcut_map(context, call, info))
+        return WICK_OK;
+    return check_and_run(context, call);
 }

@@ -77,7 +77,8 @@ bool wk_nest_merge(wk_nest *nest, const wk_nest *walks, int count) {
 
 void wk_nest_around(wk_nest *nest, const wick_view *const *views, int count, int dim) {
     start(nest, count);
-    for (int s = 0; s < count; s++)
+    nest->data[0] = views[0]->data;
+    for (int s = 1; s < count; s++)
         nest->data[s] = views[s] ? views[s]->data : NULL;
     for (int d = views[0]->rank - 1; d >= 0; d--) {
         if (d == dim)
@@ -85,13 +86,19 @@ void wk_nest_around(wk_nest *nest, const wick_view *const *views, int count, int
         int64_t stride[WK_MAX_STREAMS] = {0};
         for (int s = 0; s < count; s++) {
             const wick_view *view = views[s];
-            if (view && view->rank > 0)
+            if (s == 0 || (view && view->rank > 0))
                 stride[s] = view->stride[d - (d > dim && view->rank < views[0]->rank)] *
                             wick_dtype_size(view->dtype);
         }
         push(nest, views[0]->shape[d], stride);
     }
     finish(nest);
+}
+
+void wk_nest_copy(wk_nest *copy, const wk_nest *nest) {
+    size_t loops = (size_t)wk_max(nest->rank, 2);
+    memcpy(copy, nest, offsetof(wk_nest, shape) + loops * sizeof *nest->shape);
+    memcpy(copy->stride, nest->stride, loops * sizeof *nest->stride);
 }
 
 void wk_nest_swap(wk_nest *nest, int a, int b) {

@@ -30,6 +30,9 @@ void wk_nest_around(wk_nest *nest, const wick_view *const *views, int count, int
 /* Reorders the loops so that one stream's strides ascend, and joins those that run on. */
 void wk_nest_order(wk_nest *nest, int stream);
 
+/* Copies only the loops in use, which is far less than the struct. */
+void wk_nest_copy(wk_nest *copy, const wk_nest *nest);
+
 /* Exchanges two loops. */
 void wk_nest_swap(wk_nest *nest, int a, int b);
 

@@ -20,12 +20,15 @@ static inline wk_extent wk_extent_of(const wick_view *view) {
     return (wk_extent){start + (uintptr_t)(below * size), start + (uintptr_t)(above * size)};
 }
 
+static inline bool wk_extents_meet(wk_extent a, wk_extent b) {
+    return a.low < b.high && b.low < a.high;
+}
+
 /* For views whose extents meet: whether they take turns, as the column blocks of a matrix do. */
 bool wk_interleaved(const wick_view *a, const wick_view *b);
 
 static inline bool wk_may_overlap(const wick_view *a, const wick_view *b) {
-    wk_extent first = wk_extent_of(a), second = wk_extent_of(b);
-    return first.low < second.high && second.low < first.high && a->device == b->device &&
+    return wk_extents_meet(wk_extent_of(a), wk_extent_of(b)) && a->device == b->device &&
            !wk_interleaved(a, b);
 }
 

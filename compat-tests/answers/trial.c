@@ -69,6 +69,8 @@ static value build(argument *self, value_type type, const char *text, layout ord
         self->written = text[0] == '&';
         char *item[MAX_LIST];
         self->count = split(strdupa(text + self->written), ";", item, MAX_LIST);
+        if (self->count == 0)
+            ck_abort_msg("an argument is blank");
         bool strided = type.form == FORM_TENSOR || type.form == FORM_TENSOR_LIST;
         for (int i = 0; i < self->count; i++) {
             self->operand[i] = make_operand(type.element, item[i], strided ? order : CONTIGUOUS,

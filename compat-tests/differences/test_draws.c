@@ -99,7 +99,8 @@ END_TEST
 
 START_TEST(restored_state_cannot_read_past_its_words) {
     THGenerator *generator = seeded(1);
-    generator->left = generator->next = 624;
+    generator->left = 624;
+    generator->next = 624;
     ck_assert_uint_eq(THRandom_random(generator), 1791095845);
 }
 END_TEST

@@ -2,97 +2,98 @@
  * mishandles. */
 #include "tensors.h"
 
-#define D(name) THDoubleTensor_##name
-
 START_TEST(copy_own_transpose) {
     THDoubleTensor *x = TENSOR(Double, 3, 1, 2, 3, 4, 5, 6, 7, 8, 9);
-    D(copy)(x, KEEP(D(newTranspose)(x, 0, 1)));
+    THDoubleTensor_copy(x, KEEP(THDoubleTensor_newTranspose(x, 0, 1)));
     ASSERT_HOLDS(Double, x, 1, 4, 7, 2, 5, 8, 3, 6, 9);
 }
 END_TEST
 
 START_TEST(copy_shifted_right) {
     THDoubleTensor *x = VECTOR(Double, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
-    D(copy)(KEEP(D(newNarrow)(x, 0, 1, 11)), KEEP(D(newNarrow)(x, 0, 0, 11)));
+    THDoubleTensor_copy(KEEP(THDoubleTensor_newNarrow(x, 0, 1, 11)),
+                        KEEP(THDoubleTensor_newNarrow(x, 0, 0, 11)));
     ASSERT_HOLDS(Double, x, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
 }
 END_TEST
 
 START_TEST(add_own_transpose) {
     THDoubleTensor *x = TENSOR(Double, 2, 1, 10, 100, 1000);
-    D(cadd)(x, x, 1, KEEP(D(newTranspose)(x, 0, 1)));
+    THDoubleTensor_cadd(x, x, 1, KEEP(THDoubleTensor_newTranspose(x, 0, 1)));
     ASSERT_HOLDS(Double, x, 2, 110, 110, 2000);
 }
 END_TEST
 
 START_TEST(addmm_into_operand) {
     THDoubleTensor *a = TENSOR(Double, 2, 1, 2, 3, 4);
-    D(addmm)(a, 1, FILLED(Double, 2, 2, 1), 1, a, TENSOR(Double, 2, 5, 6, 7, 8));
+    THDoubleTensor_addmm(a, 1, FILLED(Double, 2, 2, 1), 1, a, TENSOR(Double, 2, 5, 6, 7, 8));
     ASSERT_HOLDS(Double, a, 20, 23, 44, 51);
 }
 END_TEST
 
 START_TEST(addmv_into_operand) {
     THDoubleTensor *v = VECTOR(Double, 5, 6);
-    D(addmv)(v, 0, v, 1, TENSOR(Double, 2, 1, 2, 3, 4), v);
+    THDoubleTensor_addmv(v, 0, v, 1, TENSOR(Double, 2, 1, 2, 3, 4), v);
     ASSERT_HOLDS(Double, v, 17, 39);
 }
 END_TEST
 
 START_TEST(addcmul_into_factor) {
     THDoubleTensor *a = VECTOR(Double, 2, 3);
-    D(addcmul)(a, VECTOR(Double, 100, 200), 1, a, VECTOR(Double, 5, 7));
+    THDoubleTensor_addcmul(a, VECTOR(Double, 100, 200), 1, a, VECTOR(Double, 5, 7));
     ASSERT_HOLDS(Double, a, 110, 221);
 }
 END_TEST
 
 START_TEST(index_select_into_source) {
     THDoubleTensor *x = VECTOR(Double, 10, 20, 30);
-    D(indexSelect)(x, x, 0, VECTOR(Long, 3, 2, 1));
+    THDoubleTensor_indexSelect(x, x, 0, VECTOR(Long, 3, 2, 1));
     ASSERT_HOLDS(Double, x, 30, 20, 10);
 }
 END_TEST
 
 START_TEST(cat_into_input) {
     THDoubleTensor *x = VECTOR(Double, 1, 2);
-    D(cat)(x, x, VECTOR(Double, 3, 4), 0);
+    THDoubleTensor_cat(x, x, VECTOR(Double, 3, 4), 0);
     ASSERT_HOLDS(Double, x, 1, 2, 3, 4);
 }
 END_TEST
 
 START_TEST(sum_into_input) {
     THDoubleTensor *x = TENSOR(Double, 2, 1, 2, 3, 4, 5, 6);
-    D(sum)(x, x, 1, 1);
+    THDoubleTensor_sum(x, x, 1, 1);
     ASSERT_HOLDS(Double, x, 6, 15);
 }
 END_TEST
 
 START_TEST(diag_into_input) {
     THDoubleTensor *x = VECTOR(Double, 7, 8);
-    D(diag)(x, x, 0);
+    THDoubleTensor_diag(x, x, 0);
     ASSERT_HOLDS(Double, x, 7, 0, 0, 8);
 }
 END_TEST
 
 START_TEST(fill_windows_of_column) {
     THDoubleTensor *parent = FILLED(Double, 3, 2, 0);
-    D(fill)(KEEP(D(newUnfold)(KEEP(D(newSelect)(parent, 1, 0)), 0, 2, 1)), 9);
+    THDoubleTensor_fill(
+        KEEP(THDoubleTensor_newUnfold(KEEP(THDoubleTensor_newSelect(parent, 1, 0)), 0, 2, 1)), 9);
     ASSERT_HOLDS(Double, parent, 9, 0, 9, 0, 9, 0);
 }
 END_TEST
 
 START_TEST(masked_select_into_column) {
     THDoubleTensor *parent = FILLED(Double, 3, 2, 0);
-    D(maskedSelect)
-    (KEEP(D(newSelect)(parent, 1, 0)), VECTOR(Double, 1, 2, 3, 4), VECTOR(Byte, 1, 0, 1, 1));
+    THDoubleTensor_maskedSelect(KEEP(THDoubleTensor_newSelect(parent, 1, 0)),
+                                VECTOR(Double, 1, 2, 3, 4), VECTOR(Byte, 1, 0, 1, 1));
     ASSERT_HOLDS(Double, parent, 1, 0, 3, 0, 4, 0);
 }
 END_TEST
 
 START_TEST(sort_transposed_in_place) {
-    THDoubleTensor *x = KEEP(D(newTranspose)(TENSOR(Double, 3, 3, 5, 1, 6, 2, 4), 0, 1));
+    THDoubleTensor *x =
+        KEEP(THDoubleTensor_newTranspose(TENSOR(Double, 3, 3, 5, 1, 6, 2, 4), 0, 1));
     THLongTensor *indices = EMPTY(Long);
-    D(sort)(x, indices, x, 1, 0);
+    THDoubleTensor_sort(x, indices, x, 1, 0);
     ASSERT_HOLDS(Double, x, 1, 2, 3, 4, 5, 6);
     ASSERT_HOLDS(Long, indices, 1, 2, 0, 2, 0, 1);
 }
@@ -100,24 +101,27 @@ END_TEST
 
 START_TEST(sum_into_column) {
     THDoubleTensor *parent = FILLED(Double, 2, 2, 0);
-    D(sum)(KEEP(D(newSelect)(parent, 1, 0)), TENSOR(Double, 2, 1, 2, 3, 4), 1, 0);
-    D(sum)(KEEP(D(newNarrow)(parent, 1, 1, 1)), TENSOR(Double, 2, 1, 1, 2, 2), 1, 0);
+    THDoubleTensor_sum(KEEP(THDoubleTensor_newSelect(parent, 1, 0)), TENSOR(Double, 2, 1, 2, 3, 4),
+                       1, 0);
+    THDoubleTensor_sum(KEEP(THDoubleTensor_newNarrow(parent, 1, 1, 1)),
+                       TENSOR(Double, 2, 1, 1, 2, 2), 1, 0);
     ASSERT_HOLDS(Double, parent, 3, 2, 7, 4);
 }
 END_TEST
 
 START_TEST(conv2_into_narrowed) {
     THDoubleTensor *parent = FILLED(Double, 2, 3, 0);
-    D(conv2Dmul)
-    (KEEP(D(newNarrow)(parent, 1, 0, 2)), 0, 1, TENSOR(Double, 3, 1, 2, 3, 4, 5, 6, 7, 8, 9),
-     FILLED(Double, 2, 2, 1), 1, 1, "V", "X");
+    THDoubleTensor_conv2Dmul(KEEP(THDoubleTensor_newNarrow(parent, 1, 0, 2)), 0, 1,
+                             TENSOR(Double, 3, 1, 2, 3, 4, 5, 6, 7, 8, 9), FILLED(Double, 2, 2, 1),
+                             1, 1, "V", "X");
     ASSERT_HOLDS(Double, parent, 12, 16, 0, 24, 28, 0);
 }
 END_TEST
 
 START_TEST(inverse_into_narrowed) {
     THDoubleTensor *parent = FILLED(Double, 2, 3, 0);
-    D(getri)(KEEP(D(newNarrow)(parent, 1, 0, 2)), TENSOR(Double, 2, 2, 1, 5, 3));
+    THDoubleTensor_getri(KEEP(THDoubleTensor_newNarrow(parent, 1, 0, 2)),
+                         TENSOR(Double, 2, 2, 1, 5, 3));
     ASSERT_NEAR(Double, parent, 1e-12, 3, -1, 0, -5, 2, 0);
 }
 END_TEST
@@ -125,41 +129,41 @@ END_TEST
 START_TEST(ormqr_row_major_reflectors) {
     THDoubleTensor *a = TENSOR(Double, 3, 1, 3, 2, 0, 2, 3), *packed = EMPTY(Double),
                    *scales = EMPTY(Double), *r = EMPTY(Double);
-    D(geqrf)(packed, scales, a);
-    D(ormqr)(r, KEEP(D(newContiguous)(packed)), scales, a, "L", "T");
-    D(abs)(r, r);
+    THDoubleTensor_geqrf(packed, scales, a);
+    THDoubleTensor_ormqr(r, KEEP(THDoubleTensor_newContiguous(packed)), scales, a, "L", "T");
+    THDoubleTensor_abs(r, r);
     ASSERT_NEAR(Double, r, 1e-12, 3, 3, 0, 3, 0, 0);
 }
 END_TEST
 
 START_TEST(addmm_overlapping_rows) {
     THDoubleTensor *out = FILLED(Double, 3, 2, 0);
-    D(addmm)
-    (out, 0, out, 1, KEEP(D(newUnfold)(VECTOR(Double, 1, 2, 3, 4, 5), 0, 3, 1)),
-     TENSOR(Double, 3, 1, 0, 1, 0, 1, 1));
+    THDoubleTensor_addmm(out, 0, out, 1,
+                         KEEP(THDoubleTensor_newUnfold(VECTOR(Double, 1, 2, 3, 4, 5), 0, 3, 1)),
+                         TENSOR(Double, 3, 1, 0, 1, 0, 1, 1));
     ASSERT_HOLDS(Double, out, 6, 3, 9, 4, 12, 5);
 }
 END_TEST
 
 START_TEST(addr_expanded_vector) {
     THDoubleTensor *out = FILLED(Double, 2, 3, 0);
-    D(addr)
-    (out, 0, out, 1, KEEP(D(newExpand)(VECTOR(Double, 2), SIZES(2))), VECTOR(Double, 1, 2, 3));
+    THDoubleTensor_addr(out, 0, out, 1, KEEP(THDoubleTensor_newExpand(VECTOR(Double, 2), SIZES(2))),
+                        VECTOR(Double, 1, 2, 3));
     ASSERT_HOLDS(Double, out, 2, 4, 6, 2, 4, 6);
 }
 END_TEST
 
 START_TEST(cat_of_empties_into_used_result) {
     THDoubleTensor *out = VECTOR(Double, 7, 8);
-    D(cat)(out, EMPTY(Double), EMPTY(Double), 0);
+    THDoubleTensor_cat(out, EMPTY(Double), EMPTY(Double), 0);
     ck_assert_int_eq(out->nDimension, 0);
 }
 END_TEST
 
 START_TEST(match_keeps_input_shape) {
     THDoubleTensor *a = VECTOR(Double, 1, 2, 3, 4, 5, 6, 7, 8), *out = EMPTY(Double);
-    D(resize3d)(a, 2, 2, 2);
-    D(match)(out, a, a, 1);
+    THDoubleTensor_resize3d(a, 2, 2, 2);
+    THDoubleTensor_match(out, a, a, 1);
     ck_assert_int_eq(a->nDimension, 3);
     ASSERT_HOLDS(Double, out, 0, 64, 64, 0);
 }

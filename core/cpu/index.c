@@ -62,18 +62,8 @@ typedef struct {
     int64_t jump, base;
 } index_job;
 
-static void run_part(const void *argument, int64_t begin, int64_t end, int worker) {
-    (void)worker;
-    const index_job *job = argument;
-    wk_nest part;
-    const wk_nest *nest = &job->nest;
-    if (end - begin < nest->shape[job->split]) {
-        part = job->nest;
-        part.shape[job->split] = end - begin;
-        for (int s = 0; s < part.streams; s++)
-            part.data[s] += begin * part.stride[job->split][s];
-        nest = &part;
-    }
+/* Runs the nest, but where each run has one index, only those whose index is in a range. */
+static void run_nest(const index_job *job, const wk_nest *nest, int64_t first, int64_t last) {
     wk_index_run run = {.dense_step = nest->stride[0][DENSE],
                         .indexed_step = nest->stride[0][INDEXED],
                         .index_step = nest->stride[0][INDEX],
@@ -87,8 +77,31 @@ static void run_part(const void *argument, int64_t begin, int64_t end, int worke
         run.dense = cursor.data[DENSE];
         run.indexed = cursor.data[INDEXED];
         run.index = cursor.data[INDEX];
-        job->loop(&run);
+        int64_t index = *(const int64_t *)run.index;
+        if (index >= first && index <= last)
+            job->loop(&run);
     }
+}
+
+static void run_targets(const void *argument, int64_t begin, int64_t end, int worker) {
+    (void)worker;
+    const index_job *job = argument;
+    run_nest(job, &job->nest, job->base + begin, job->base + end - 1);
+}
+
+static void run_part(const void *argument, int64_t begin, int64_t end, int worker) {
+    (void)worker;
+    const index_job *job = argument;
+    wk_nest part;
+    const wk_nest *nest = &job->nest;
+    if (end - begin < nest->shape[job->split]) {
+        wk_nest_copy(&part, nest);
+        part.shape[job->split] = end - begin;
+        for (int s = 0; s < part.streams; s++)
+            part.data[s] += begin * part.stride[job->split][s];
+        nest = &part;
+    }
+    run_nest(job, nest, INT64_MIN, INT64_MAX);
 }
 
 wick_status wk_cpu_index(const wick_context *context, const wick_call *call, wick_dtype dtype) {
@@ -116,9 +129,14 @@ wick_status wk_cpu_index(const wick_context *context, const wick_call *call, wic
     if (!in_order)
         wk_nest_order(&job.nest, DENSE);
 
-    /* Scattered writes can meet only along `dim`, so threads never divide that loop. */
+    /* Scattered writes can meet only along `dim`, so threads divide the targets of whole rows, or
+     * else another loop. */
     int workers =
         in_order ? 1 : wk_workers(wick_count(index), wk_grain(job.nest.stride[0][INDEX] ? 3 : 1));
+    if (!gathers && workers > 1 && job.nest.stride[0][INDEX] == 0 && job.nest.shape[0] >= 16) {
+        wk_parallel_for(workers, indexed->shape[dim], run_targets, &job);
+        return WICK_OK;
+    }
     job.split = job.nest.rank - 1;
     while (job.split > 0 && (job.nest.shape[job.split] < workers ||
                              (!gathers && job.nest.stride[job.split][INDEXED] == 0)))

@@ -132,8 +132,10 @@ extern WK_HIDDEN wk_loop_table wk_loops;
 
 #define WK_LOOP_FILES(X, isa) \
     X(convert, isa) \
-    X(fold, isa) X(index, isa) X(map, isa) X(move, isa) X(product, isa) X(random, isa) \
-        X(scan, isa) X(sort, isa) X(vector_math, isa)
+    X(fold, isa) \
+    X(index, isa) \
+    X(map, isa) \
+    X(move, isa) X(product, isa) X(random, isa) X(scan, isa) X(sort, isa) X(vector_math, isa)
 
 #define WK_DECLARE_INSTALLER(file, isa) void wk_install_##file##_##isa(wk_loop_table *table);
 WK_LOOP_FILES(WK_DECLARE_INSTALLER, baseline)

@@ -2,9 +2,11 @@
  *
  * Four paths: all dense; a common nest, in tiles; no common nest, with a cursor for each operand;
  * and an output that overlaps itself, which takes the cursors on one thread, run by run. */
-#include "check.h"
+#include "checks.h"
 #include "cpu.h"
 #include "overlap.h"
+
+#include <assert.h>
 
 enum {
     TILE_BYTES = 16 << 10, /* of one operand */
@@ -18,9 +20,10 @@ typedef struct {
     const wick_view *view[WK_MAX_STREAMS];
     int64_t size[WK_MAX_STREAMS];
     int64_t count, grain;
-    wk_map_loop *loop; /* NULL for a copy */
+    wk_map_loop *loop;
+    wk_convert_loop *copy; /* what runs if there is no loop */
     wk_element scalar[2];
-    /* Between an operand's dtype and the loop's, where they differ. A copy has only the first. */
+    /* Between an operand's dtype and the loop's, where they differ. */
     wk_convert_loop *convert[WK_MAX_STREAMS];
     bool converts;
     unsigned constants; /* a bit for each input of rank 0 */
@@ -46,7 +49,7 @@ static __attribute__((noinline)) void apply_converting(const map_plan *plan, int
 /* Computes one dense run. */
 static inline void apply(const map_plan *plan, int64_t n, char *const *data) {
     if (!plan->loop)
-        plan->convert[0](n, data[0], data[1]);
+        plan->copy(n, data[0], data[1]);
     else if (plan->converts)
         apply_converting(plan, n, data);
     else
@@ -217,7 +220,8 @@ static void run_cursors(const void *argument, int64_t begin, int64_t end, int wo
     WK_BUFFER(buffer[WK_MAX_STREAMS], BLOCK * sizeof(wk_element));
     wk_stream stream[WK_MAX_STREAMS];
     wk_stream_seek(&stream[0], &job->walk[0], plan->view[0]->dtype, begin);
-    for (int s = 1; s < plan->operands; s++)
+    const int operands = plan->operands;
+    for (int s = 1; s < operands; s++)
         wk_stream_seek(&stream[s], &job->walk[s], plan->view[s]->dtype, begin);
     for (int64_t n; begin < end; begin += n) {
         n = wk_min(end - begin, BLOCK);
@@ -225,7 +229,7 @@ static void run_cursors(const void *argument, int64_t begin, int64_t end, int wo
         if (job->run_by_run)
             n = job->walk[0].stride[0][0] ? wk_min(n, wk_cursor_run(&stream[0].cursor)) : 1;
         char *data[WK_MAX_STREAMS] = {buffer[0]};
-        for (int s = 1; s < plan->operands; s++)
+        for (int s = 1; s < operands; s++)
             data[s] = wk_stream_read(&stream[s], n, buffer[s]);
         apply(plan, n, data);
         wk_stream_write(&stream[0], n, buffer[0], plan->view[0]->dtype);
@@ -279,7 +283,7 @@ wick_status wk_cpu_copy(const wick_context *context, const wick_view *out,
     plan.view[0] = out;
     plan.view[1] = source;
     plan.loop = NULL;
-    plan.convert[0] = wk_loops.of[source->dtype].convert_to[out->dtype];
+    plan.copy = wk_loops.of[source->dtype].convert_to[out->dtype];
     run(context, &plan, 1);
     return WICK_OK;
 }
@@ -326,6 +330,7 @@ wick_status wk_cpu_map(const wick_context *context, const wick_call *call, wick_
     plan.operands = info->operand_count;
     plan.loop = wk_loops.of[working].map[call->op];
     plan.converts = false;
+    assert(plan.loop && plan.operands > 1);
     for (int i = 0; i < info->scalars; i++)
         WK_TRY(wk_element_from(&plan.scalar[i], working, call->scalar[i]));
     if (wk_loops.of[working].undefined[call->op])

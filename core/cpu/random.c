@@ -1,5 +1,5 @@
 /* The generator, and the distributions that take one word of the stream for each element. */
-#include "check.h"
+#include "checks.h"
 #include "cpu.h"
 #include "mersenne.h"
 

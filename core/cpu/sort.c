@@ -72,9 +72,9 @@ static wick_status sort_along(const wick_context *context, const wick_call *call
     job.dtype = dtype;
     job.length = views[X]->shape[dim];
     job.first = call->op == WICK_OP_KTHVALUE ? call->with.k : 0;
-    job.last = call->op == WICK_OP_MODE ? job.length
-               : picks_one              ? job.first + 1
-                                        : views[VALUES]->shape[dim];
+    job.last = picks_one ? job.first + 1 : views[VALUES]->shape[dim];
+    if (call->op == WICK_OP_MODE)
+        job.last = job.length;
     for (int s = 0; s < 3; s++)
         job.step[s] = views[s] && (s == X || !picks_one)
                           ? views[s]->stride[dim] * wick_dtype_size(views[s]->dtype)
@@ -106,7 +106,7 @@ wick_status wk_cpu_sort(const wick_context *context, const wick_call *call, wick
     along.dim = 0;
     along.operand[2] = &flat;
     for (int o = 0; o < 2 && call->operand[o]; o++) {
-        single[o] = wk_with_dims(call->operand[o], 0, NULL, NULL);
+        single[o] = wk_with_dims(call->operand[o], 1, &unit, &unit);
         along.operand[o] = &single[o];
     }
     return sort_along(context, &along, dtype);

@@ -1,5 +1,5 @@
 /* Ops that are sequences of others, and so run on every backend. */
-#include "check.h"
+#include "checks.h"
 #include "front.h"
 #include "overlap.h"
 #include "scratch.h"

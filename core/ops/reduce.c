@@ -1,3 +1,4 @@
+#include "cpu/shortcut.h"
 #include "front.h"
 #include "scratch.h"
 
@@ -56,6 +57,11 @@ wick_status wick_dispatch_to_scalar(const wick_context *context, wick_scalar *re
 
 wick_status wick_reduce_all(const wick_context *context, wick_op op, wick_scalar *result,
                             const wick_view *x) {
+    wk_element sum;
+    if (op == WICK_OP_SUM && wk_shortcut_sum(x, &sum)) {
+        *result = wick_dtype_in(x->dtype, WICK_FLOATING) ? wick_real(sum.f64) : wick_int(sum.i64);
+        return WICK_OK;
+    }
     wick_call call;
     WK_TRY(describe_reduction(&call, op, NULL, x, WICK_WHOLE));
     return run_to_scalar(context, result, &call);

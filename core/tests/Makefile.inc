@@ -1,0 +1,18 @@
+CORE_TESTS = core/tests/test_api core/tests/test_properties core/tests/test_references
+CORE_TEST_LDADD = core/tests/libsupport.la libwick.la $(CHECK_LIBS) -lm
+check_PROGRAMS += $(CORE_TESTS)
+TESTS += $(CORE_TESTS)
+CLEANFILES += $(CORE_TESTS:=.called)
+AM_CPPFLAGS += $(WICK_INCLUDES)
+
+check_LTLIBRARIES += core/tests/libsupport.la
+core_tests_libsupport_la_LDFLAGS =
+core_tests_libsupport_la_SOURCES = \
+	core/tests/examples.c \
+	core/tests/examples.h \
+	core/tests/support.c \
+	core/tests/support.h
+
+core_tests_test_api_LDADD = $(CORE_TEST_LDADD)
+core_tests_test_properties_LDADD = $(CORE_TEST_LDADD)
+core_tests_test_references_LDADD = $(CORE_TEST_LDADD)

@@ -84,7 +84,6 @@ static th_status open_file(const char *name, const char *mode, int quiet, bool i
     TH_TRY(th_stream_start(&stream, &disk, mode, !is_pipe));
     TH_TRY(th_allocate(&self, (ptrdiff_t)(sizeof *self + bytes)));
     stream.file.isQuiet = quiet;
-    // NOLINTNEXTLINE(cert-env33-c): running the caller's command is what a pipe file is for
     *self = (disk_file){stream,
                         is_pipe   ? popen(name, mode)
                         : mode[1] ? open_for_both(name)

@@ -9,12 +9,12 @@ th_status th_reduce_all(wick_dtype dtype, wick_op op, const th_tensor *x, const 
                         double power, int biased, wick_scalar *result) {
     if (op != WICK_OP_SUM && op != WICK_OP_PROD && op != WICK_OP_NORM && !y)
         TH_TRY(require_elements(x));
+    if (op == WICK_OP_SUM || op == WICK_OP_MAX || op == WICK_OP_MIN)
+        return th_core(wick_reduce_all(TH_CONTEXT, op, result, TH_VIEW(x)), TH_PLAIN);
     wick_call call = {.op = op,
                       .flags = biased ? WICK_BIASED : 0,
                       .operand = {NULL, TH_VIEW(x), y ? TH_VIEW(y) : NULL},
                       .scalar = (const wick_scalar[]){wick_real(power)}};
-    if (op == WICK_OP_MAX || op == WICK_OP_MIN)
-        return th_core(wick_reduce_all(TH_CONTEXT, op, result, call.operand[1]), TH_PLAIN);
     return th_core(wick_dispatch_to_scalar(TH_CONTEXT, result, &call), TH_PLAIN);
 }
 

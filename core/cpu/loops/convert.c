@@ -80,36 +80,36 @@ INSTALLER(convert) {
 #define AS_32 a
 #define AS_64 a
 #endif
-CONVERT(N(to_bool), uint8_t, T, a != 0)
-CONVERT(N(to_8), uint8_t, T, AS_32)
-CONVERT(N(to_16), int16_t, T, AS_32)
-CONVERT(N(to_32), int32_t, T, AS_32)
-CONVERT(N(to_64), int64_t, T, AS_64)
-CONVERT(N(to_f32), float, T, a)
-CONVERT(N(to_f64), double, T, a)
+CONVERT(typed(to_bool), uint8_t, T, a != 0)
+CONVERT(typed(to_8), uint8_t, T, AS_32)
+CONVERT(typed(to_16), int16_t, T, AS_32)
+CONVERT(typed(to_32), int32_t, T, AS_32)
+CONVERT(typed(to_64), int64_t, T, AS_64)
+CONVERT(typed(to_f32), float, T, a)
+CONVERT(typed(to_f64), double, T, a)
 /* An integer that a float rounds is far beyond the range of a half. */
-CONVERT(N(for_half), float, T, IS_FLOAT ? wk_round_to_odd((double)a) : (float)a)
+CONVERT(typed(for_half), float, T, IS_FLOAT ? wk_round_to_odd((double)a) : (float)a)
 #undef AS_32
 #undef AS_64
 
-static void N(to_f16)(int64_t n, void *out, const void *in) {
-    through_floats(n, out, sizeof(wick_half), halves_from_floats, in, SIZE, N(for_half));
+static void typed(to_f16)(int64_t n, void *out, const void *in) {
+    through_floats(n, out, sizeof(wick_half), halves_from_floats, in, SIZE, typed(for_half));
 }
 
-static void N(copy)(int64_t n, void *out, const void *in) {
+static void typed(copy)(int64_t n, void *out, const void *in) {
     memcpy(out, in, (size_t)n * SIZE);
 }
 
-static void N(install)(wk_typed_loops *loops) {
+static void typed(install)(wk_typed_loops *loops) {
     wk_convert_loop **to = loops->convert_to;
-    to[WICK_BOOL] = N(to_bool);
-    to[WICK_U8] = to[WICK_I8] = SIZE == 1 ? N(copy) : N(to_8);
-    to[WICK_I16] = SIZE == 2 ? N(copy) : N(to_16);
-    to[WICK_I32] = SIZE == 4 && !IS_FLOAT ? N(copy) : N(to_32);
-    to[WICK_I64] = SIZE == 8 && !IS_FLOAT ? N(copy) : N(to_64);
-    to[WICK_F16] = N(to_f16);
-    to[WICK_F32] = SIZE == 4 && IS_FLOAT ? N(copy) : N(to_f32);
-    to[WICK_F64] = SIZE == 8 && IS_FLOAT ? N(copy) : N(to_f64);
+    to[WICK_BOOL] = typed(to_bool);
+    to[WICK_U8] = to[WICK_I8] = SIZE == 1 ? typed(copy) : typed(to_8);
+    to[WICK_I16] = SIZE == 2 ? typed(copy) : typed(to_16);
+    to[WICK_I32] = SIZE == 4 && !IS_FLOAT ? typed(copy) : typed(to_32);
+    to[WICK_I64] = SIZE == 8 && !IS_FLOAT ? typed(copy) : typed(to_64);
+    to[WICK_F16] = typed(to_f16);
+    to[WICK_F32] = SIZE == 4 && IS_FLOAT ? typed(copy) : typed(to_f32);
+    to[WICK_F64] = SIZE == 8 && IS_FLOAT ? typed(copy) : typed(to_f64);
 }
 
 #endif

@@ -13,14 +13,14 @@
 /* `term` may use x, y, v (their difference, as an accumulator), scale and power. A Lane must hold
  * the terms of WK_FOLD_RUN / lanes elements, and a Total those of the whole run. */
 #define FOLD_RUN(name, pairs, Lane, Total, lanes, identity, COMBINE, term) \
-    ALWAYS_INLINE Lane N(term_##name)(T x, T y, wk_fold_terms terms) { \
+    ALWAYS_INLINE Lane typed(term_##name)(T x, T y, wk_fold_terms terms) { \
         const ACC v = (ACC)x - ((pairs) ? (ACC)y : (ACC)terms.center); \
         const double scale = terms.scale, power = terms.power; \
         (void)v, (void)scale, (void)power; \
         return (Lane)(term); \
     } \
-    static wk_element N(name)(int64_t n, const void *first, const void *second, \
-                              const wk_fold_terms *given) { \
+    static wk_element typed(name)(int64_t n, const void *first, const void *second, \
+                                  const wk_fold_terms *given) { \
         enum { LANES = (lanes) }; \
         const T *x = first, *y = (pairs) ? second : first; \
         const wk_fold_terms terms = given ? *given : (wk_fold_terms){0}; \
@@ -33,7 +33,7 @@
             for (; i + LANES <= n; i += LANES) { \
                 VECTORISE \
                 for (int l = 0; l < LANES; l++) { \
-                    const Lane next = N(term_##name)(x[i + l], y[i + l], terms); \
+                    const Lane next = typed(term_##name)(x[i + l], y[i + l], terms); \
                     lane[l] = (Lane)COMBINE(lane[l], next); \
                 } \
             } \
@@ -49,7 +49,7 @@
             total = wide[0]; \
         } \
         for (; i < n; i++) { \
-            const Total next = N(term_##name)(x[i], y[i], terms); \
+            const Total next = typed(term_##name)(x[i], y[i], terms); \
             total = (Total)COMBINE(total, next); \
         } \
         return (wk_element){.ACC_FIELD = (ACC)total}; \
@@ -57,8 +57,8 @@
 
 /* A Lane must hold the terms of WK_FOLD_ROWS elements. */
 #define FOLD_ACROSS(name, run, Lane, identity, COMBINE) \
-    static void N(name)(wk_element * total, int64_t width, int64_t rows, const char *x, \
-                        int64_t pitch, const wk_element *center) { \
+    static void typed(name)(wk_element * total, int64_t width, int64_t rows, const char *x, \
+                            int64_t pitch, const wk_element *center) { \
         Lane lane[WK_WIDEST]; \
         double centers[WK_WIDEST]; \
         for (int64_t i = 0; i < width; i++) { \
@@ -71,9 +71,9 @@
                 Lane sofar = lane[i]; \
                 _Pragma("GCC unroll 4") \
                 for (int64_t row = 0; row < 4; row++) \
-                    sofar = \
-                        (Lane)COMBINE(sofar, N(term_##run)(AT(x, row * pitch + i * SIZE), 0, \
-                                                           (wk_fold_terms){centers[i], 1, 1})); \
+                    sofar = (Lane)COMBINE(sofar, \
+                                          typed(term_##run)(AT(x, row * pitch + i * SIZE), 0, \
+                                                            (wk_fold_terms){centers[i], 1, 1})); \
                 lane[i] = sofar; \
             } \
         } \
@@ -81,8 +81,8 @@
             VECTORISE \
             for (int64_t i = 0; i < width; i++) \
                 lane[i] = \
-                    (Lane)COMBINE(lane[i], N(term_##run)(AT(x, i * SIZE), 0, \
-                                                         (wk_fold_terms){centers[i], 1, 1})); \
+                    (Lane)COMBINE(lane[i], typed(term_##run)(AT(x, i * SIZE), 0, \
+                                                             (wk_fold_terms){centers[i], 1, 1})); \
         } \
         for (int64_t i = 0; i < width; i++) \
             total[i].ACC_FIELD = (ACC)lane[i]; \
@@ -90,8 +90,8 @@
 
 /* `BEATS` is false for a NaN on either side. */
 #define EXTREME_ACROSS(name, BEATS) \
-    static void N(name)(wk_element * value, wk_element * position, int64_t width, int64_t rows, \
-                        const char *x, int64_t pitch) { \
+    static void typed(name)(wk_element * value, wk_element * position, int64_t width, \
+                            int64_t rows, const char *x, int64_t pitch) { \
         T best[WK_WIDEST]; \
         ROW_NUMBER where[WK_WIDEST]; \
         memcpy(best, x, (size_t)width *SIZE); \
@@ -114,7 +114,7 @@
             } \
         } \
         for (int64_t i = 0; i < width; i++) { \
-            value[i].ACC_FIELD = best[i]; \
+            value[i].ACC_FIELD = (ACC)best[i]; \
             position[i].i64 = where[i]; \
         } \
     }
@@ -169,8 +169,8 @@ FOLD_ACROSS(squares_across, squares, double, 0, ADD)
 FOLD_ACROSS(magnitudes_across, magnitudes, double, 0, ADD)
 
 /* In the dtype's own precision, so that 0.7f falls in the bin that starts at 0.7. */
-static void N(histogram)(int64_t *counts, int64_t bins, int64_t n, const void *values, double from,
-                         double to) {
+static void typed(histogram)(int64_t *counts, int64_t bins, int64_t n, const void *values,
+                             double from, double to) {
     const T *x = values, low = (T)from, high = (T)to, shrink = isfinite(high - low) ? 1 : (T)0.5;
     const T span = high * shrink - low * shrink;
     for (int64_t i = 0; i < n; i++)
@@ -181,7 +181,7 @@ static void N(histogram)(int64_t *counts, int64_t bins, int64_t n, const void *v
 }
 #endif
 
-static int64_t N(find)(int64_t n, const void *values, wk_element wanted) {
+static int64_t typed(find)(int64_t n, const void *values, wk_element wanted) {
     enum { BLOCK = 128 / SIZE };
     const T *x = values, value = (T)wanted.ACC_FIELD;
     int64_t i = 0;
@@ -198,35 +198,35 @@ static int64_t N(find)(int64_t n, const void *values, wk_element wanted) {
     return i;
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->fold[WK_FOLD_SUM] = N(sum);
-    loops->fold[WK_FOLD_NONZERO] = N(nonzero);
-    loops->fold[WK_FOLD_PRODUCT] = N(product);
-    loops->fold[WK_FOLD_MAX] = N(max);
-    loops->fold[WK_FOLD_MIN] = N(min);
-    loops->fold_pairs[WK_FOLD_SUM] = N(dot);
-    loops->fold_pairs[WK_FOLD_NONZERO] = N(unequal);
-    loops->fold_pairs[WK_FOLD_SQUARES] = N(squared_gaps);
-    loops->fold_across[WK_FOLD_SUM] = N(sum_across);
-    loops->fold_across[WK_FOLD_NONZERO] = N(nonzero_across);
-    loops->fold_across[WK_FOLD_PRODUCT] = N(product_across);
-    loops->extreme_across[0] = N(min_across);
-    loops->extreme_across[1] = N(max_across);
-    loops->find = N(find);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->fold[WK_FOLD_SUM] = typed(sum);
+    loops->fold[WK_FOLD_NONZERO] = typed(nonzero);
+    loops->fold[WK_FOLD_PRODUCT] = typed(product);
+    loops->fold[WK_FOLD_MAX] = typed(max);
+    loops->fold[WK_FOLD_MIN] = typed(min);
+    loops->fold_pairs[WK_FOLD_SUM] = typed(dot);
+    loops->fold_pairs[WK_FOLD_NONZERO] = typed(unequal);
+    loops->fold_pairs[WK_FOLD_SQUARES] = typed(squared_gaps);
+    loops->fold_across[WK_FOLD_SUM] = typed(sum_across);
+    loops->fold_across[WK_FOLD_NONZERO] = typed(nonzero_across);
+    loops->fold_across[WK_FOLD_PRODUCT] = typed(product_across);
+    loops->extreme_across[0] = typed(min_across);
+    loops->extreme_across[1] = typed(max_across);
+    loops->find = typed(find);
 #if IS_FLOAT
-    loops->fold[WK_FOLD_SQUARES] = N(squares);
-    loops->fold[WK_FOLD_MAGNITUDES] = N(magnitudes);
-    loops->fold[WK_FOLD_POWERS] = N(powers);
-    loops->fold[WK_FOLD_SCALED_SUM] = N(scaled_sum);
-    loops->fold[WK_FOLD_MAX_MAGNITUDE] = N(max_magnitude);
-    loops->fold[WK_FOLD_MIN_MAGNITUDE] = N(min_magnitude);
-    loops->fold_pairs[WK_FOLD_MAGNITUDES] = N(gaps);
-    loops->fold_pairs[WK_FOLD_POWERS] = N(gap_powers);
-    loops->fold_pairs[WK_FOLD_MAX_MAGNITUDE] = N(max_gap);
-    loops->fold_pairs[WK_FOLD_MIN_MAGNITUDE] = N(min_gap);
-    loops->fold_across[WK_FOLD_SQUARES] = N(squares_across);
-    loops->fold_across[WK_FOLD_MAGNITUDES] = N(magnitudes_across);
-    loops->histogram = N(histogram);
+    loops->fold[WK_FOLD_SQUARES] = typed(squares);
+    loops->fold[WK_FOLD_MAGNITUDES] = typed(magnitudes);
+    loops->fold[WK_FOLD_POWERS] = typed(powers);
+    loops->fold[WK_FOLD_SCALED_SUM] = typed(scaled_sum);
+    loops->fold[WK_FOLD_MAX_MAGNITUDE] = typed(max_magnitude);
+    loops->fold[WK_FOLD_MIN_MAGNITUDE] = typed(min_magnitude);
+    loops->fold_pairs[WK_FOLD_MAGNITUDES] = typed(gaps);
+    loops->fold_pairs[WK_FOLD_POWERS] = typed(gap_powers);
+    loops->fold_pairs[WK_FOLD_MAX_MAGNITUDE] = typed(max_gap);
+    loops->fold_pairs[WK_FOLD_MIN_MAGNITUDE] = typed(min_gap);
+    loops->fold_across[WK_FOLD_SQUARES] = typed(squares_across);
+    loops->fold_across[WK_FOLD_MAGNITUDES] = typed(magnitudes_across);
+    loops->histogram = typed(histogram);
 #endif
 }
 

@@ -24,14 +24,14 @@ INSTALLER(index) {
 
 #else
 
-ALWAYS_INLINE bool N(is_whole_row)(const wk_index_run *run) {
+ALWAYS_INLINE bool typed(is_whole_row)(const wk_index_run *run) {
     return run->index_step == 0 && run->dense_step == SIZE && run->indexed_step == SIZE;
 }
 
-static void N(gather)(const wk_index_run *given) {
+static void typed(gather)(const wk_index_run *given) {
     const wk_index_run run = *given;
-    if (N(is_whole_row)(&run)) {
-        memcpy(run.dense, target_of(&run, 0), (size_t)run.count * SIZE);
+    if (typed(is_whole_row)(&run)) {
+        copy_row(run.dense, target_of(&run, 0), run.count * SIZE);
     } else if (run.dense_step == SIZE && run.index_step == sizeof(int64_t) &&
                run.indexed_step == 0 && run.jump == SIZE) {
 #pragma GCC unroll 4
@@ -44,19 +44,19 @@ static void N(gather)(const wk_index_run *given) {
     }
 }
 
-static void N(scatter)(const wk_index_run *given) {
+static void typed(scatter)(const wk_index_run *given) {
     const wk_index_run run = *given;
-    if (N(is_whole_row)(&run)) {
-        memcpy(target_of(&run, 0), run.dense, (size_t)run.count * SIZE);
+    if (typed(is_whole_row)(&run)) {
+        copy_row(target_of(&run, 0), run.dense, run.count * SIZE);
         return;
     }
     for (int64_t i = 0; i < run.count; i++)
         AT(target_of(&run, i), 0) = AT(run.dense, i * run.dense_step);
 }
 
-static void N(scatter_add)(const wk_index_run *given) {
+static void typed(scatter_add)(const wk_index_run *given) {
     const wk_index_run run = *given;
-    if (N(is_whole_row)(&run)) {
+    if (typed(is_whole_row)(&run)) {
         T *row = (T *)target_of(&run, 0);
         VECTORISE
         for (int64_t i = 0; i < run.count; i++)
@@ -69,10 +69,10 @@ static void N(scatter_add)(const wk_index_run *given) {
     }
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->moves.gather = N(gather);
-    loops->moves.scatter = N(scatter);
-    loops->scatter_add = N(scatter_add);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->moves.gather = typed(gather);
+    loops->moves.scatter = typed(scatter);
+    loops->scatter_add = typed(scatter_add);
 }
 
 #endif

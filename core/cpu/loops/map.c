@@ -5,8 +5,8 @@
 
 /* Inputs that a formula lacks stand in as the first one, and the compiler drops their loads. */
 #define MAP_LOOP(op, Out, inputs, Third, expression) \
-    static void N(op)(int64_t n, void *out, const void *first, const void *second, \
-                      const void *third, const wk_element *scalar) { \
+    static void typed(op)(int64_t n, void *out, const void *first, const void *second, \
+                          const void *third, const wk_element *scalar) { \
         const T p = scalar[0].FIELD, q = scalar[1].FIELD; \
         VECTORISE \
         for (int64_t i = 0; i < n; i++) { \
@@ -19,7 +19,7 @@
     }
 
 #define GUARD_LOOP(op, condition) \
-    static bool N(op)(int64_t n, const void *first, const void *second) { \
+    static bool typed(op)(int64_t n, const void *first, const void *second) { \
         U found = 0; \
         for (int64_t i = 0; i < n; i++) { \
             const T a = ((const T *)first)[i], b = ((const T *)second)[i]; \
@@ -44,11 +44,11 @@ INSTALLER(map) {
 #define UNDEFINED(op, condition) GUARD_LOOP(undefined_##op, condition)
 #include "formulas.def"
 
-static void N(install)(wk_typed_loops *loops) {
-#define FORMULA(op, ...) loops->map[WICK_OP_##op] = N(map_##op);
+static void typed(install)(wk_typed_loops *loops) {
+#define FORMULA(op, ...) loops->map[WICK_OP_##op] = typed(map_##op);
 #define PREDICATE FORMULA
 #define SELECT FORMULA
-#define UNDEFINED(op, ...) loops->undefined[WICK_OP_##op] = N(undefined_##op);
+#define UNDEFINED(op, ...) loops->undefined[WICK_OP_##op] = typed(undefined_##op);
 #include "formulas.def"
 }
 

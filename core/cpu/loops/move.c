@@ -59,17 +59,18 @@ INSTALLER(move) {
 #elif !IS_FLOAT
 
 /* Inlined with constant steps, this becomes a vector loop. */
-ALWAYS_INLINE void N(move_by)(wk_plane out, int64_t out_step, wk_plane in, int64_t in_step,
-                              int64_t width, int64_t rows) {
+ALWAYS_INLINE void typed(move_by)(wk_plane out, int64_t out_step, wk_plane in, int64_t in_step,
+                                  int64_t width, int64_t rows) {
     for (int64_t row = 0; row < rows; row++) {
         T *restrict to = (T *)(out.data + row * out.pitch);
         const T *restrict from = (const T *)(in.data + row * in.pitch);
+#pragma GCC unroll 4
         for (int64_t i = 0; i < width; i++)
             to[i * out_step] = from[i * in_step];
     }
 }
 
-static void N(move_singly)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
+static void typed(move_singly)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
     for (int64_t row = 0; row < rows; row++, out.data += out.pitch, in.data += in.pitch) {
 #pragma GCC unroll 4
         for (int64_t i = 0; i < width; i++)
@@ -78,7 +79,7 @@ static void N(move_singly)(wk_plane out, wk_plane in, int64_t width, int64_t row
 }
 
 /* The output is dense along its rows, and the input along its columns. */
-static void N(transpose)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
+static void typed(transpose)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
     int64_t done_width = 0, done_rows = rows;
 #if defined(__AVX2__) && SIZE >= 4
     enum { ACROSS = 32 / SIZE, DOWN = 16 / SIZE };
@@ -90,41 +91,42 @@ static void N(transpose)(wk_plane out, wk_plane in, int64_t width, int64_t rows)
         for (int64_t row = 0; row < done_rows; row += DOWN)
             for (int64_t j = i; j < i + 2L * ACROSS && j < done_width; j += ACROSS)
                 PASTE(transpose, SIZE)
-                (out.data + row * out.pitch + j * SIZE, out.pitch,
-                 in.data + j * in.step + row * SIZE, in.step);
-    N(move_singly)
-    ((wk_plane){out.data + done_rows * out.pitch, SIZE, out.pitch},
-     (wk_plane){in.data + done_rows * SIZE, in.step, SIZE}, done_width, rows - done_rows);
+    (out.data + row * out.pitch + j * SIZE, out.pitch, in.data + j * in.step + row * SIZE, in.step);
+    typed(move_singly)((wk_plane){out.data + done_rows * out.pitch, SIZE, out.pitch},
+                       (wk_plane){in.data + done_rows * SIZE, in.step, SIZE}, done_width,
+                       rows - done_rows);
     done_rows = rows;
 #endif
     for (int64_t i = done_width; i < width; i += 8)
-        N(move_singly)
-        ((wk_plane){out.data + i * SIZE, SIZE, out.pitch},
-         (wk_plane){in.data + i * in.step, in.step, SIZE}, wk_min(width - i, 8), done_rows);
+        typed(move_singly)((wk_plane){out.data + i * SIZE, SIZE, out.pitch},
+                           (wk_plane){in.data + i * in.step, in.step, SIZE}, wk_min(width - i, 8),
+                           done_rows);
 }
 
-static void N(move)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
+static void typed(move)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
     if (out.step != SIZE || (width < 8 && in.step != 0)) {
-        N(move_singly)(out, in, width, rows);
-    } else if (in.step == SIZE) {
+        typed(move_singly)(out, in, width, rows);
+        return;
+    }
+    if (in.step == SIZE) {
         for (int64_t row = 0; row < rows; row++)
-            memcpy(out.data + row * out.pitch, in.data + row * in.pitch, (size_t)width * SIZE);
+            copy_row(out.data + row * out.pitch, in.data + row * in.pitch, width * SIZE);
     } else if (in.step == 0) {
-        N(move_by)(out, 1, in, 0, width, rows);
+        typed(move_by)(out, 1, in, 0, width, rows);
     } else if (in.step == 2L * SIZE) {
-        N(move_by)(out, 1, in, 2, width, rows);
+        typed(move_by)(out, 1, in, 2, width, rows);
     } else if (in.step == 3L * SIZE) {
-        N(move_by)(out, 1, in, 3, width, rows);
+        typed(move_by)(out, 1, in, 3, width, rows);
     } else if (in.step == 4L * SIZE) {
-        N(move_by)(out, 1, in, 4, width, rows);
+        typed(move_by)(out, 1, in, 4, width, rows);
     } else if (in.pitch == SIZE && rows > 1) {
-        N(transpose)(out, in, width, rows);
+        typed(transpose)(out, in, width, rows);
     } else {
-        N(move_singly)(out, in, width, rows);
+        typed(move_singly)(out, in, width, rows);
     }
 }
 
-static int64_t N(pack)(int64_t n, void *packed, const void *values, const uint8_t *mask) {
+static int64_t typed(pack)(int64_t n, void *packed, const void *values, const uint8_t *mask) {
     T *out = packed;
     const T *x = values;
     int64_t set = 0, i = 0;
@@ -148,7 +150,7 @@ static int64_t N(pack)(int64_t n, void *packed, const void *values, const uint8_
     return set;
 }
 
-static int64_t N(unpack)(int64_t n, void *values, const void *packed, const uint8_t *mask) {
+static int64_t typed(unpack)(int64_t n, void *values, const void *packed, const uint8_t *mask) {
     T *x = values;
     int64_t set = 0;
     for (int64_t i = 0; i < n; i++) {
@@ -160,10 +162,10 @@ static int64_t N(unpack)(int64_t n, void *values, const void *packed, const uint
     return set;
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->moves.move = N(move);
-    loops->moves.pack = N(pack);
-    loops->moves.unpack = N(unpack);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->moves.move = typed(move);
+    loops->moves.pack = typed(pack);
+    loops->moves.unpack = typed(unpack);
 }
 
 #endif

@@ -22,13 +22,14 @@ INSTALLER(product) {
 #endif
 #define LANES (VECTOR_BYTES / SIZE)
 
-typedef LANE N(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(SIZE), may_alias));
+typedef LANE typed(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(SIZE), may_alias));
 
-ALWAYS_INLINE void N(tile)(int rows, wk_plane c, int64_t width, wk_plane a, const char *b,
-                           int64_t b_pitch, int64_t depth, LANE alpha, LANE beta) {
-    N(vector) sum[TILE_ROWS][2] = {0};
+ALWAYS_INLINE void typed(tile)(int rows, wk_plane c, int64_t width, wk_plane a, const char *b,
+                               int64_t b_pitch, int64_t depth, LANE alpha, LANE beta) {
+    typed(vector) sum[TILE_ROWS][2] = {0};
     for (int64_t k = 0; k < depth; k++, b += b_pitch) {
-        const N(vector) left = ((const N(vector) *)b)[0], right = ((const N(vector) *)b)[1];
+        const typed(vector) left = ((const typed(vector) *)b)[0],
+                            right = ((const typed(vector) *)b)[1];
 #pragma GCC unroll 4
         for (int row = 0; row < rows; row++) {
             const LANE factor = *(const LANE *)(a.data + row * a.pitch + k * a.step);
@@ -39,10 +40,10 @@ ALWAYS_INLINE void N(tile)(int rows, wk_plane c, int64_t width, wk_plane a, cons
 #pragma GCC unroll 4
     for (int row = 0; row < rows; row++) {
         char *out = c.data + row * c.pitch;
-        const N(vector) scaled[2] = {alpha * sum[row][0], alpha * sum[row][1]};
+        const typed(vector) scaled[2] = {alpha * sum[row][0], alpha * sum[row][1]};
         if (width == 2L * LANES && c.step == SIZE) {
             for (int half = 0; half < 2; half++) {
-                N(vector) *target = (N(vector) *)out + half;
+                typed(vector) *target = (typed(vector) *)out + half;
                 if (beta == 0)
                     *target = scaled[half];
                 else
@@ -59,7 +60,7 @@ ALWAYS_INLINE void N(tile)(int rows, wk_plane c, int64_t width, wk_plane a, cons
     }
 }
 
-static void N(product)(const wk_product *task) {
+static void typed(product)(const wk_product *task) {
     enum { WIDTH = 2 * LANES, PANEL_PITCH = 2 * VECTOR_BYTES };
     WK_BUFFER(panel, (size_t)DEPTH * PANEL_PITCH);
     const LANE alpha = (LANE)task->alpha.FIELD;
@@ -82,15 +83,15 @@ static void N(product)(const wk_product *task) {
             int64_t left = task->m;
             for (; left >= TILE_ROWS;
                  left -= TILE_ROWS, c.data += TILE_ROWS * c.pitch, a.data += TILE_ROWS * a.pitch)
-                N(tile)(TILE_ROWS, c, width, a, b.data, b.pitch, depth, alpha, beta);
+                typed(tile)(TILE_ROWS, c, width, a, b.data, b.pitch, depth, alpha, beta);
             for (; left > 0; left--, c.data += c.pitch, a.data += a.pitch)
-                N(tile)(1, c, width, a, b.data, b.pitch, depth, alpha, beta);
+                typed(tile)(1, c, width, a, b.data, b.pitch, depth, alpha, beta);
         }
     }
 }
 
-static void N(accumulate)(wk_plane out, wk_plane x, int64_t width, int64_t rows,
-                          const void *given) {
+static void typed(accumulate)(wk_plane out, wk_plane x, int64_t width, int64_t rows,
+                              const void *given) {
     const T factor = *(const T *)given;
     for (int64_t row = 0; row < rows; row++, out.data += out.pitch, x.data += x.pitch) {
         if (out.step == SIZE && x.step == SIZE) {
@@ -106,9 +107,9 @@ static void N(accumulate)(wk_plane out, wk_plane x, int64_t width, int64_t rows,
     }
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->product = N(product);
-    loops->accumulate = N(accumulate);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->product = typed(product);
+    loops->accumulate = typed(accumulate);
 }
 
 #undef LANE

@@ -11,31 +11,32 @@ INSTALLER(scan) {
 
 #else
 
-ALWAYS_INLINE ACC N(next)(bool multiplies, ACC sofar, T x) {
+ALWAYS_INLINE ACC typed(next)(bool multiplies, ACC sofar, T x) {
     return multiplies ? sofar * x : sofar + x;
 }
 
 /* Several strided columns at once hide the latency of each one's chain. */
-ALWAYS_INLINE void N(scan_together)(bool multiplies, wk_plane out, wk_plane x, int64_t first,
-                                    int64_t columns, int64_t rows) {
+ALWAYS_INLINE void typed(scan_together)(bool multiplies, wk_plane out, wk_plane x, int64_t first,
+                                        int64_t columns, int64_t rows) {
     ACC sofar[4] = {multiplies, multiplies, multiplies, multiplies};
     for (int64_t row = 0; row < rows; row++) {
         /* All loads come first, or they would wait on stores to addresses that look alike. */
         for (int64_t i = 0; i < columns; i++)
             sofar[i] =
-                N(next)(multiplies, sofar[i], AT(x.data, row * x.pitch + (first + i) * x.step));
+                typed(next)(multiplies, sofar[i], AT(x.data, row * x.pitch + (first + i) * x.step));
         for (int64_t i = 0; i < columns; i++)
             AT(out.data, row * out.pitch + (first + i) * out.step) = (T)sofar[i];
     }
 }
 
-ALWAYS_INLINE void N(scan)(bool multiplies, wk_plane out, wk_plane x, int64_t width, int64_t rows) {
+ALWAYS_INLINE void typed(scan)(bool multiplies, wk_plane out, wk_plane x, int64_t width,
+                               int64_t rows) {
     if (out.step != SIZE || x.step != SIZE || width < 8) {
         int64_t first = 0;
         for (; first + 4 <= width; first += 4)
-            N(scan_together)(multiplies, out, x, first, 4, rows);
+            typed(scan_together)(multiplies, out, x, first, 4, rows);
         for (; first < width; first++)
-            N(scan_together)(multiplies, out, x, first, 1, rows);
+            typed(scan_together)(multiplies, out, x, first, 1, rows);
         return;
     }
     ACC sofar[WK_WIDEST];
@@ -44,23 +45,23 @@ ALWAYS_INLINE void N(scan)(bool multiplies, wk_plane out, wk_plane x, int64_t wi
     for (int64_t row = 0; row < rows; row++, out.data += out.pitch, x.data += x.pitch) {
         VECTORISE
         for (int64_t i = 0; i < width; i++) {
-            sofar[i] = N(next)(multiplies, sofar[i], AT(x.data, i * SIZE));
+            sofar[i] = typed(next)(multiplies, sofar[i], AT(x.data, i * SIZE));
             AT(out.data, i * SIZE) = (T)sofar[i];
         }
     }
 }
 
-static void N(sums)(wk_plane out, wk_plane x, int64_t width, int64_t rows) {
-    N(scan)(false, out, x, width, rows);
+static void typed(sums)(wk_plane out, wk_plane x, int64_t width, int64_t rows) {
+    typed(scan)(false, out, x, width, rows);
 }
 
-static void N(products)(wk_plane out, wk_plane x, int64_t width, int64_t rows) {
-    N(scan)(true, out, x, width, rows);
+static void typed(products)(wk_plane out, wk_plane x, int64_t width, int64_t rows) {
+    typed(scan)(true, out, x, width, rows);
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->scan[0] = N(sums);
-    loops->scan[1] = N(products);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->scan[0] = typed(sums);
+    loops->scan[1] = typed(products);
 }
 
 #endif

@@ -153,7 +153,7 @@ INSTALLER(sort) {
 
 #else
 
-static void N(keys)(int64_t n, uint64_t *keys, const void *values, uint64_t flip) {
+static void typed(keys)(int64_t n, uint64_t *keys, const void *values, uint64_t flip) {
     VECTORISE
     for (int64_t i = 0; i < n; i++) {
         const T x = ((const T *)values)[i];
@@ -170,8 +170,8 @@ static void N(keys)(int64_t n, uint64_t *keys, const void *values, uint64_t flip
     }
 }
 
-static void N(install)(wk_typed_loops *loops) {
-    loops->keys = N(keys);
+static void typed(install)(wk_typed_loops *loops) {
+    loops->keys = typed(keys);
 }
 
 #endif

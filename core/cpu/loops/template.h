@@ -33,7 +33,7 @@
     } while (0)
 
 /* Within a template: this instance's name for a function. */
-#define N(name) PASTE(name, FIELD)
+#define typed(name) PASTE(name, FIELD)
 
 /* Marks a loop whose iterations are independent. */
 #define VECTORISE _Pragma("omp simd")
@@ -47,6 +47,25 @@
 #else
 #define VECTOR_BYTES 16
 #endif
+
+/* For rows of a few lines to a few pages, on which memcpy's choice of method costs or loses time.
+ */
+ALWAYS_INLINE void copy_row(char *restrict out, const char *restrict in, int64_t bytes) {
+    enum { STEP = 4 * VECTOR_BYTES };
+    typedef char vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+    if ((size_t)bytes < VECTOR_BYTES) {
+        memcpy(out, in, (size_t)bytes);
+        return;
+    }
+    int64_t done = 0;
+    for (; done + STEP <= bytes; done += STEP)
+        for (int i = 0; i < 4; i++)
+            ((vector *)(out + done))[i] = ((const vector *)(in + done))[i];
+    for (; done < bytes; done += VECTOR_BYTES) {
+        int64_t at = wk_min(done, bytes - VECTOR_BYTES);
+        *(vector *)(out + at) = *(const vector *)(in + at);
+    }
+}
 
 /* Within a template: the element `bytes` past an address. */
 #define AT(address, bytes) (*(T *)((address) + (bytes)))

@@ -20,12 +20,12 @@
 #define SLEEF_f64(name) Sleef_##name##d4_u10avx2
 #endif
 
-#define VECTOR N(VECTOR)
-#define SLEEF N(SLEEF)
+#define VECTOR typed(VECTOR)
+#define SLEEF typed(SLEEF)
 #define LANES (VECTOR_BYTES / SIZE)
 
 #define VECTOR_LOOP(op, inputs, expression) \
-    ALWAYS_INLINE void N(step_##op)(size_t bytes, T * out, const T *first, const T *second) { \
+    ALWAYS_INLINE void typed(step_##op)(size_t bytes, T * out, const T *first, const T *second) { \
         VECTOR a = {0}, b = {0}; \
         memcpy(&a, first, bytes); \
         if ((inputs) > 1) \
@@ -33,21 +33,21 @@
         VECTOR result = (expression); \
         memcpy(out, &result, bytes); \
     } \
-    static void N(op)(int64_t n, void *out, const void *first, const void *second, \
-                      const void *third, const wk_element *scalar) { \
+    static void typed(op)(int64_t n, void *out, const void *first, const void *second, \
+                          const void *third, const wk_element *scalar) { \
         (void)third, (void)scalar; \
         const T *a = first, *b = (inputs) > 1 ? second : first; \
         int64_t i = 0; \
         for (; i + LANES <= n; i += LANES) \
-            N(step_##op)(VECTOR_BYTES, (T *)out + i, a + i, b + i); \
+            typed(step_##op)(VECTOR_BYTES, (T *)out + i, a + i, b + i); \
         if (i < n) \
-            N(step_##op)((size_t)(n - i) * SIZE, (T *)out + i, a + i, b + i); \
+            typed(step_##op)((size_t)(n - i) * SIZE, (T *)out + i, a + i, b + i); \
     }
 
 #define VECTOR_OPS(X) \
     X(EXP, 1, SLEEF(exp)(a)) \
     X(LOG, 1, SLEEF(log)(a)) \
-    X(LOG1P, 1, N(mend)(SLEEF(log1p)(a), a, MATH(log1p))) \
+    X(LOG1P, 1, typed(mend)(SLEEF(log1p)(a), a, MATH(log1p))) \
     X(SIGMOID, 1, 1 / (1 + SLEEF(exp)(-a))) \
     X(SIN, 1, SLEEF(sin)(a)) \
     X(COS, 1, SLEEF(cos)(a)) \
@@ -55,13 +55,13 @@
     X(ASIN, 1, SLEEF(asin)(a)) \
     X(ACOS, 1, SLEEF(acos)(a)) \
     X(ATAN, 1, SLEEF(atan)(a)) \
-    X(SINH, 1, N(mend)(SLEEF(sinh)(a), a, MATH(sinh))) \
-    X(COSH, 1, N(mend)(SLEEF(cosh)(a), a, MATH(cosh))) \
+    X(SINH, 1, typed(mend)(SLEEF(sinh)(a), a, MATH(sinh))) \
+    X(COSH, 1, typed(mend)(SLEEF(cosh)(a), a, MATH(cosh))) \
     X(TANH, 1, SLEEF(tanh)(a)) \
     X(POW, 2, SLEEF(pow)(a, b)) \
     X(ATAN2, 2, SLEEF(atan2)(a, b))
 
-#define INSTALL_OP(op, ...) loops->map[WICK_OP_##op] = N(op);
+#define INSTALL_OP(op, ...) loops->map[WICK_OP_##op] = typed(op);
 
 #define TEMPLATE "vector_math.c"
 #include "each_type.h"
@@ -79,7 +79,7 @@ INSTALLER(vector_math) {
 #elif IS_FLOAT
 
 /* Some of SLEEF's functions overflow a little before the true result does. */
-ALWAYS_INLINE VECTOR N(mend)(VECTOR result, VECTOR a, T (*exact)(T)) {
+ALWAYS_INLINE VECTOR typed(mend)(VECTOR result, VECTOR a, T (*exact)(T)) {
     __auto_type suspect = result - result != 0;
     U any = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -92,7 +92,7 @@ ALWAYS_INLINE VECTOR N(mend)(VECTOR result, VECTOR a, T (*exact)(T)) {
 
 VECTOR_OPS(VECTOR_LOOP)
 
-static void N(install)(wk_typed_loops *loops) {
+static void typed(install)(wk_typed_loops *loops) {
     VECTOR_OPS(INSTALL_OP)
 }
 

@@ -1,4 +1,4 @@
-#include "check.h"
+#include "checks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -141,17 +141,18 @@ static wick_status check_map(const wick_context *context, const wick_call *call)
 
 static wick_status check_reduce(const wick_context *context, const wick_call *call) {
     const wick_op_info *info = &wk_ops[call->op];
-    const wick_view *x = call->operand[info->outputs];
+    const int outputs = info->outputs;
+    const wick_view *x = call->operand[outputs];
     int dim = call->dim;
     if (dim != WICK_WHOLE)
         WK_TRY(wk_check_dim(x, dim));
-    for (int i = 0; i < info->outputs; i++)
-        if (call->operand[i] && !is_reduced(call->operand[i], x, dim))
+    for (int i = 0; i < outputs; i++)
+        if ((i == 0 || call->operand[i]) && !is_reduced(call->operand[i], x, dim))
             return mismatch(call, i, "the output must have one element for each slice");
-    if (info->operand_count - info->outputs == 2)
-        return check_twins(dim == WICK_WHOLE ? context : NULL, call, 1, 2);
-    if (info->outputs == 1)
-        return WICK_OK;
+    if (outputs == 1)
+        return info->operand_count == 3
+                   ? check_twins(dim == WICK_WHOLE ? context : NULL, call, 1, 2)
+                   : WICK_OK;
     /* Those with a second output pick an element, so there must be one. */
     int64_t length = dim == WICK_WHOLE ? wick_count(x) : x->shape[dim];
     if (length == 0)

@@ -1,6 +1,6 @@
 /* The checks of shapes and arguments that every backend shares. */
-#ifndef WK_CHECK_H
-#define WK_CHECK_H
+#ifndef WK_CHECKS_H
+#define WK_CHECKS_H
 
 #include "internal.h"
 

@@ -1,0 +1,101 @@
+/* Small, plain calls go straight to a loop, since the general set-up would cost more than the work.
+ * Each function returns false, having done nothing, unless it is sure that the call is valid. */
+#ifndef WK_SHORTCUT_H
+#define WK_SHORTCUT_H
+
+#include "loops.h"
+#include "overlap.h"
+
+#include <string.h>
+
+enum { WK_SHORT_COUNT = 4096, WK_SHORT_CONSTANT = 128 };
+
+static inline bool wk_is_plain(const wick_view *view, wick_dtype dtype) {
+    return view && view->dtype == dtype && view->device == WICK_CPU;
+}
+
+static inline bool wk_pairs_densely(const wick_context *context, const wick_view *view,
+                                    const wick_view *other, int64_t count) {
+    return wk_dense_count(view) == count &&
+           (wk_follows(context, WICK_PAIR_BY_COUNT) || wick_same_shape(view, other));
+}
+
+static inline wk_extent wk_dense_extent(const wick_view *view, int64_t bytes) {
+    return (wk_extent){(uintptr_t)view->data, (uintptr_t)view->data + (uintptr_t)bytes};
+}
+
+static inline bool wk_shortcut_map(const wick_context *context, const wick_call *call,
+                                   const wick_op_info *info) {
+    const wick_view *out = call->operand[0];
+    /* Only ops whose operands all have one dtype. */
+    if (!out || out->dtype >= WICK_DTYPE_COUNT || out->device != WICK_CPU ||
+        info->operands[0] != 'T' || call->op == WICK_OP_WHERE)
+        return false;
+    wick_dtype dtype = out->dtype;
+    const wk_typed_loops *loops = &wk_loops.of[dtype];
+    int64_t count = wk_dense_count(out), size = wick_dtype_size(dtype), bytes = count * size;
+    if (count <= 0 || count > WK_SHORT_COUNT || dtype == WICK_BOOL || !loops->map[call->op] ||
+        loops->undefined[call->op] || (info->scalars && !call->scalar))
+        return false;
+    const void *data[3] = {0};
+    wk_element repeated[WK_SHORT_CONSTANT], scalar[2];
+    for (int i = 1; i < info->operand_count; i++) {
+        const wick_view *input = call->operand[i];
+        if (!wk_is_plain(input, dtype))
+            return false;
+        data[i - 1] = input->data;
+        if (i == 2 && input->rank == 0 && count <= WK_SHORT_CONSTANT) {
+            loops->moves.move((wk_plane){(char *)repeated, size, 0}, (wk_plane){input->data, 0, 0},
+                              count, 1);
+            data[i - 1] = repeated;
+        } else if (!wk_pairs_densely(context, input, out, count) ||
+                   (input->data != out->data &&
+                    wk_extents_meet(wk_dense_extent(input, bytes), wk_dense_extent(out, bytes)))) {
+            return false;
+        }
+    }
+    for (int i = 0; i < info->scalars; i++)
+        if (wk_element_from(&scalar[i], dtype, call->scalar[i]) != WICK_OK)
+            return false;
+    loops->map[call->op](count, out->data, data[0], data[1], data[2], scalar);
+    return true;
+}
+
+/* The sum of all of `x`, as an accumulator. */
+static inline bool wk_shortcut_sum(const wick_view *x, wk_element *sum) {
+    int64_t count = wk_dense_count(x);
+    if (count <= 0 || count > WK_FOLD_RUN || x->device != WICK_CPU ||
+        x->dtype >= WICK_DTYPE_COUNT || x->dtype == WICK_F16)
+        return false;
+    *sum = wk_loops.of[x->dtype].fold[WK_FOLD_SUM](count, x->data, NULL, NULL);
+    return true;
+}
+
+static inline bool wk_shortcut_copy(const wick_context *context, const wick_view *out,
+                                    const wick_view *source) {
+    if (out->dtype >= WICK_DTYPE_COUNT || out->device != WICK_CPU ||
+        !wk_is_plain(source, out->dtype))
+        return false;
+    int64_t count = wk_dense_count(out), size = wick_dtype_size(out->dtype);
+    if (count <= 0 || count > WK_SHORT_COUNT)
+        return false;
+    if (wk_pairs_densely(context, source, out, count)) {
+        memmove(out->data, source->data, (size_t)(count * size));
+        return true;
+    }
+    /* A constant, a vector or a matrix is one plane. */
+    int rank = source->rank;
+    if (rank > 2 || (rank > 0 && (wick_count(source) != count ||
+                                  !wk_pairs_densely(context, out, source, count))))
+        return false;
+    if (wk_extents_meet(wk_dense_extent(out, count * size), wk_extent_of(source)))
+        return false;
+    int64_t width = rank > 0 ? source->shape[rank - 1] : count;
+    wk_plane from = {source->data, rank > 0 ? source->stride[rank - 1] * size : 0,
+                     rank == 2 ? source->stride[0] * size : 0};
+    wk_loops.of[out->dtype].moves.move((wk_plane){out->data, size, width * size}, from, width,
+                                       rank == 2 ? source->shape[0] : 1);
+    return true;
+}
+
+#endif
