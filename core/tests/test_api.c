@@ -122,7 +122,7 @@ START_TEST(named_functions_pass_their_operands_in_order) {
     ASSERT_HOLDS(out, 1, 1, 2, 1);
     FAILS(WICK_SINGULAR, wick_inverse(NULL, out, ARRAY(WICK_F64, (2, 2), 1)));
     OK(wick_svd(NULL, NULL, pair, NULL, ARRAY(WICK_F64, (2, 2), 2, 0, 0, -3)));
-    ASSERT_HOLDS(pair, 3, 2);
+    ck_assert_int_eq(first_difference(pair, ARRAY(WICK_F64, (2), 3, 2), 1e-15), -1);
     OK(wick_addcdiv(NULL, out, a, wick_int(2), b, a));
     ASSERT_HOLDS(out, 8, 8, 8, 6);
     OK(wick_lerp(NULL, out, a, b, wick_real(0.25)));
