@@ -33,6 +33,12 @@ libwick_la_SOURCES = \
 	core/checks.c \
 	core/copy.c \
 	core/dispatch.c \
+	core/distributions.c \
+	core/distributions.h \
+	core/linalg.c \
+	core/linalg.h \
+	core/volumes.h \
+	core/matrices.h \
 	core/dtype.c \
 	core/error.c \
 	core/iterator.c \

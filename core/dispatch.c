@@ -107,6 +107,14 @@ wick_status wk_run_on_copies(const wick_context *context, const wick_call *call,
     return WICK_OK;
 }
 
+wick_status wk_via_float(const wick_context *context, const wick_call *call, wick_driver *driver) {
+    unsigned halves = 0;
+    for (int i = 0; i < wk_ops[call->op].operand_count; i++)
+        if (call->operand[i] && call->operand[i]->dtype == WICK_F16)
+            halves |= 1U << i;
+    return wk_run_on_copies(context, call, driver, WICK_F32, halves, WICK_F32);
+}
+
 static bool has_work(const wick_call *call) {
     /* An empty output of a mask op still has to match the mask, which only the driver can tell. */
     const wick_op_info *info = &wk_ops[call->op];

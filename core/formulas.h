@@ -1,4 +1,4 @@
-/* The functions that formulas.def and the conversions between dtypes call. */
+/* Scalar functions that the CPU loops and the CUDA kernels share. */
 #ifndef WK_FORMULAS_H
 #define WK_FORMULAS_H
 
@@ -6,18 +6,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static inline bool wk_is_negative(int64_t a) {
+#ifdef __CUDACC__
+#define WK_FUNCTION static inline __host__ __device__
+#else
+#define WK_FUNCTION static inline
+#endif
+
+WK_FUNCTION bool wk_is_negative(int64_t a) {
     return a < 0;
 }
 
 /* The least integer over -1 would trap, so that case negates, which wraps. */
 #define WK_QUOTIENT(a, b) ((int64_t)(b) + 1 == 0 ? -(a) : (a) / (b))
 
-static inline int64_t wk_toward_divisor(int64_t remainder, int64_t divisor) {
+WK_FUNCTION int64_t wk_toward_divisor(int64_t remainder, int64_t divisor) {
     return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
 }
 
-static inline int64_t wk_integer_power(int64_t base, int64_t exponent) {
+WK_FUNCTION int64_t wk_integer_power(int64_t base, int64_t exponent) {
     if (exponent < 0 && base != 1 && base != -1)
         return 0;
     uint64_t result = 1, factor = (uint64_t)base;
@@ -27,36 +33,58 @@ static inline int64_t wk_integer_power(int64_t base, int64_t exponent) {
 }
 
 /* Adding just under a half and truncating rounds halves away from zero, and vectorises. */
-static inline float wk_roundf(float a) {
+WK_FUNCTION float wk_roundf(float a) {
     return truncf(a + copysignf(0x1.fffffep-2F, a));
 }
 
-static inline double wk_round(double a) {
+WK_FUNCTION double wk_round(double a) {
     return trunc(a + copysign(0x1.fffffffffffffp-2, a));
 }
 
 /* As Lua's % rounds it. */
-static inline double wk_remainder(double a, double b) {
+WK_FUNCTION double wk_remainder(double a, double b) {
     return a - b * floor(a / b);
 }
 
-static inline float wk_remainderf(float a, float b) {
+WK_FUNCTION float wk_remainderf(float a, float b) {
     /* In doubles the product is exact while the quotient is below 2^29. */
     if (!(fabsf(a) >= 0x1p28F * fabsf(b)))
         return (float)wk_remainder(a, b);
     return (float)wk_remainder(fmodf(a, b), b);
 }
 
-/* Plain lgamma writes a global. */
-static inline float wk_lgammaf(float a) {
+#ifdef __CUDA_ARCH__
+#define lgammaf_r(a, sign) (*(sign) = 0, lgammaf(a))
+#define lgamma_r(a, sign) (*(sign) = 0, lgamma(a))
+#endif
+
+/* On the host, plain lgamma writes a global. */
+WK_FUNCTION float wk_lgammaf(float a) {
     int sign;
     return lgammaf_r(a, &sign);
 }
 
-static inline double wk_lgamma(double a) {
+WK_FUNCTION double wk_lgamma(double a) {
     int sign;
     return lgamma_r(a, &sign);
 }
+
+WK_FUNCTION double wk_evenly_spaced(double first, double last, int64_t i, int64_t count) {
+    if (i == count - 1)
+        return count == 1 ? first : last;
+    double steps = (double)(count - 1), ahead = (double)i * (last - first);
+    if (isfinite(ahead))
+        return first + ahead / steps;
+    return first * (1 - (double)i / steps) + last * ((double)i / steps);
+}
+
+/* The bin of a value from `low` to `high`, in its own type T, so that 0.7f falls in the bin that
+ * starts at 0.7. `shrink` is 1, or a half where the span would overflow. */
+#define WK_BIN(T, x, low, high, shrink, bins) \
+    ((high) > (low) ? (int64_t)fmin((double)(((x) * (shrink) - (low) * (shrink)) / \
+                                             ((high) * (shrink) - (low) * (shrink)) * (T)(bins)), \
+                                    (double)((bins)-1)) \
+                    : (bins) / 2)
 
 /* Truncation to an integer, with the result that x86 gives where C leaves it undefined. */
 #define WK_TRUNCATE_32(a) ((int32_t)((a) > -0x1p31F && (a) < 0x1p31F ? (a) : -0x1p31F))

@@ -69,7 +69,7 @@ wick_status wk_element_from(wk_element *element, wick_dtype dtype, wick_scalar s
 
 /* A host view of rank 0. */
 static inline wick_view wk_single(void *element, wick_dtype dtype) {
-    return (wick_view){.data = element, .dtype = (uint8_t)dtype};
+    return (wick_view){element, NULL, NULL, 0, (uint8_t)dtype, WICK_CPU};
 }
 
 static inline wick_view wk_with_dims(const wick_view *view, int rank, const int64_t *shape,
@@ -87,6 +87,13 @@ extern WK_HIDDEN const wick_backend wk_cpu_backend;
 wick_status wk_run_on_copies(const wick_context *context, const wick_call *call,
                              wick_driver *driver, wick_dtype dtype, unsigned replaced,
                              wick_dtype half_as);
+
+/* Runs a driver that has no f16 loops on f32 copies of the f16 operands. */
+wick_status wk_via_float(const wick_context *context, const wick_call *call, wick_driver *driver);
+
+static inline void *wk_stream_of(const wick_context *context, wick_device device) {
+    return device != WICK_CPU && context && context->streams ? context->streams[device - 1] : NULL;
+}
 
 /* Finds the backend of a device, or fails. */
 wick_status wk_backend_of(const wick_backend **backend, wick_device device);

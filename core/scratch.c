@@ -8,14 +8,15 @@ static const wick_allocator *allocator_of(const wk_scope *scope, wick_device dev
     const wick_backend *backend;
     if (scope->context && scope->context->scratch)
         return scope->context->scratch;
-    return wk_backend_of(&backend, device) == WICK_OK ? &backend->memory : NULL;
+    return wk_backend_of(&backend, device) == WICK_OK ? &backend->scratch : NULL;
 }
 
 void wk_scope_release(wk_scope *scope) {
     while (scope->count > 0) {
         wick_device device = scope->block[--scope->count].device;
         const wick_allocator *allocator = allocator_of(scope, device);
-        allocator->release(allocator->state, device, scope->block[scope->count].address);
+        allocator->release(allocator->state, device, wk_stream_of(scope->context, device),
+                           scope->block[scope->count].address);
     }
 }
 
@@ -28,7 +29,9 @@ wick_status wk_allocate_on(wk_scope *scope, wick_device device, void *pointer, i
     int64_t bytes;
     void *address = NULL;
     if (!__builtin_mul_overflow(count, size, &bytes))
-        address = allocator->allocate(allocator->state, device, (size_t)wk_max(bytes, 1));
+        address =
+            allocator->allocate(allocator->state, device, wk_stream_of(scope->context, device),
+                                (size_t)wk_max(bytes, 1));
     if (!address) {
         wick_fail(WICK_OUT_OF_MEMORY, WICK_NO_OPERAND,
                   "not enough memory for a temporary of %" PRId64 " x %" PRId64 " bytes", count,

@@ -5,7 +5,7 @@
 
 #include "internal.h"
 
-enum { WK_SCOPE_BLOCKS = 16 };
+enum { WK_SCOPE_BLOCKS = 32 };
 
 typedef struct {
     const wick_context *context;

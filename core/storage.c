@@ -32,12 +32,12 @@ wick_status wick_storage_new(wick_storage **storage, wick_device device, size_t 
     *storage = NULL;
     WK_TRY(wk_backend_of(&backend, device));
     const wick_allocator *allocator = &backend->memory;
-    void *block = allocator->allocate(allocator->state, device, bytes ? bytes : 1);
+    void *block = allocator->allocate(allocator->state, device, NULL, bytes ? bytes : 1);
     if (!block)
         return wick_fail(WICK_OUT_OF_MEMORY, WICK_NO_OPERAND, "not enough memory for %zu bytes",
                          bytes);
     if (wick_storage_wrap(storage, device, NULL, NULL, NULL) != WICK_OK) {
-        allocator->release(allocator->state, device, block);
+        allocator->release(allocator->state, device, NULL, block);
         return WICK_OUT_OF_MEMORY;
     }
     (*storage)->block = block;
@@ -63,7 +63,8 @@ void wick_storage_release(wick_storage *storage) {
     if (!storage || atomic_fetch_sub(&storage->references, 1) != 1)
         return;
     if (storage->allocator)
-        storage->allocator->release(storage->allocator->state, storage->device, storage->block);
+        storage->allocator->release(storage->allocator->state, storage->device, NULL,
+                                    storage->block);
     if (storage->release)
         storage->release(storage->owner);
     free(storage);

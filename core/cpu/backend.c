@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static void *allocate(void *state, wick_device device, size_t bytes) {
-    (void)state, (void)device;
+static void *allocate(void *state, wick_device device, void *stream, size_t bytes) {
+    (void)state, (void)device, (void)stream;
     void *block;
     if (bytes < 1024)
         return malloc(bytes);
@@ -13,22 +13,15 @@ static void *allocate(void *state, wick_device device, size_t bytes) {
     return block;
 }
 
-static void release(void *state, wick_device device, void *block) {
-    (void)state, (void)device;
+static void release(void *state, wick_device device, void *stream, void *block) {
+    (void)state, (void)device, (void)stream;
     free(block);
-}
-
-wick_status wk_via_float(const wick_context *context, const wick_call *call, wick_driver *driver) {
-    unsigned halves = 0;
-    for (int i = 0; i < wk_ops[call->op].operand_count; i++)
-        if (call->operand[i] && call->operand[i]->dtype == WICK_F16)
-            halves |= 1U << i;
-    return wk_run_on_copies(context, call, driver, WICK_F32, halves, WICK_F32);
 }
 
 const wick_backend wk_cpu_backend = {
     .version = WICK_BACKEND_VERSION,
     .memory = {allocate, release, NULL},
+    .scratch = {allocate, release, NULL},
     .copy = wk_cpu_copy,
     .driver =
         {

@@ -1,7 +1,6 @@
 #include "blas.h"
 
 #include <cblas.h>
-#include <limits.h>
 
 enum { SMALL_VOLUME = 32 * 32 * 32, PANEL = 64 };
 
@@ -11,41 +10,20 @@ bool wk_suits_blas(wick_dtype dtype, int64_t m, int64_t n, int64_t k) {
     return wk_min(m, n) < 4 || m * n > SMALL_VOLUME || m * n * k > SMALL_VOLUME;
 }
 
-static wk_plane transposed(wk_plane matrix) {
-    return (wk_plane){matrix.data, matrix.pitch, matrix.step};
-}
-
-/* The leading dimension of a matrix whose rows are dense, or 0 for any other. */
-static int leading(int64_t size, wk_plane matrix, int64_t rows, int64_t columns) {
-    int64_t pitch = rows == 1 ? columns : matrix.pitch / size;
-    return (columns == 1 || matrix.step == size) && pitch >= columns && pitch <= INT_MAX
-               ? (int)pitch
-               : 0;
-}
-
-bool wk_blas_can_read(wick_dtype dtype, wk_plane matrix, int64_t rows, int64_t columns) {
-    int64_t size = wick_dtype_size(dtype);
-    return leading(size, matrix, rows, columns) || leading(size, transposed(matrix), columns, rows);
-}
-
 /* (a b)' = b' a' */
 static wk_product transposed_task(const wk_product *task) {
-    return (wk_product){
-        transposed(task->c), transposed(task->b), transposed(task->a), task->n, task->m, task->k,
-        task->alpha,         task->beta};
+    return (wk_product){wk_transposed(task->c),
+                        wk_transposed(task->b),
+                        wk_transposed(task->a),
+                        task->n,
+                        task->m,
+                        task->k,
+                        task->alpha,
+                        task->beta};
 }
 
-typedef struct {
-    const void *data;
-    enum CBLAS_TRANSPOSE transpose;
-    int leading;
-} blas_matrix;
-
-static blas_matrix for_blas(int64_t size, wk_plane matrix, int64_t rows, int64_t columns) {
-    int as_it_is = leading(size, matrix, rows, columns);
-    if (as_it_is)
-        return (blas_matrix){matrix.data, CblasNoTrans, as_it_is};
-    return (blas_matrix){matrix.data, CblasTrans, leading(size, transposed(matrix), columns, rows)};
+static enum CBLAS_TRANSPOSE flag_of(wk_blas_matrix matrix) {
+    return matrix.transposed ? CblasTrans : CblasNoTrans;
 }
 
 static int increment(int64_t size, int64_t step, int64_t length) {
@@ -54,22 +32,22 @@ static int increment(int64_t size, int64_t step, int64_t length) {
 
 static void multiply_by_blas(wick_dtype dtype, wk_product task) {
     int64_t size = wick_dtype_size(dtype);
-    if (task.m == 1 || (task.n > 1 && !leading(size, task.c, task.m, task.n)))
+    if (task.m == 1 || (task.n > 1 && !wk_leading(size, task.c, task.m, task.n)))
         task = transposed_task(&task);
-    int m = (int)task.m, n = (int)task.n, k = (int)task.k, ldc = leading(size, task.c, m, n);
-    blas_matrix a = for_blas(size, task.a, m, k), b = for_blas(size, task.b, k, n);
+    int m = (int)task.m, n = (int)task.n, k = (int)task.k, ldc = wk_leading(size, task.c, m, n);
+    wk_blas_matrix a = wk_for_blas(size, task.a, m, k), b = wk_for_blas(size, task.b, k, n);
     void *c = task.c.data;
     bool single = dtype == WICK_F32;
     double beta = single ? task.beta.f32 : task.beta.f64;
     if (n == 1) {
-        int rows = a.transpose == CblasTrans ? k : m, columns = a.transpose == CblasTrans ? m : k;
+        int rows = a.transposed ? k : m, columns = a.transposed ? m : k;
         int incx = increment(size, task.b.pitch, k), incy = increment(size, task.c.pitch, m);
         if (single)
-            cblas_sgemv(CblasRowMajor, a.transpose, rows, columns, task.alpha.f32, a.data,
-                        a.leading, b.data, incx, task.beta.f32, c, incy);
+            cblas_sgemv(CblasRowMajor, flag_of(a), rows, columns, task.alpha.f32, a.data, a.leading,
+                        b.data, incx, task.beta.f32, c, incy);
         else
-            cblas_dgemv(CblasRowMajor, a.transpose, rows, columns, task.alpha.f64, a.data,
-                        a.leading, b.data, incx, beta, c, incy);
+            cblas_dgemv(CblasRowMajor, flag_of(a), rows, columns, task.alpha.f64, a.data, a.leading,
+                        b.data, incx, beta, c, incy);
     } else if (k == 1 && beta == 1) {
         int incx = increment(size, task.a.pitch, m), incy = increment(size, task.b.step, n);
         if (single)
@@ -77,10 +55,10 @@ static void multiply_by_blas(wick_dtype dtype, wk_product task) {
         else
             cblas_dger(CblasRowMajor, m, n, task.alpha.f64, a.data, incx, b.data, incy, c, ldc);
     } else if (single) {
-        cblas_sgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, task.alpha.f32, a.data,
+        cblas_sgemm(CblasRowMajor, flag_of(a), flag_of(b), m, n, k, task.alpha.f32, a.data,
                     a.leading, b.data, b.leading, task.beta.f32, c, ldc);
     } else {
-        cblas_dgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, task.alpha.f64, a.data,
+        cblas_dgemm(CblasRowMajor, flag_of(a), flag_of(b), m, n, k, task.alpha.f64, a.data,
                     a.leading, b.data, b.leading, beta, c, ldc);
     }
 }

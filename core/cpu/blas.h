@@ -7,9 +7,6 @@
 /* Whether a floating product of this size is OpenBLAS's. The others are too small to pay for it. */
 bool wk_suits_blas(wick_dtype dtype, int64_t m, int64_t n, int64_t k);
 
-/* Whether OpenBLAS can take a matrix as it lies. */
-bool wk_blas_can_read(wick_dtype dtype, wk_plane matrix, int64_t rows, int64_t columns);
-
 /* Takes any layouts and allocates nothing. `c` overlaps neither input nor itself. */
 void wk_multiply(wick_dtype dtype, wk_product task);
 

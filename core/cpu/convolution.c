@@ -3,21 +3,16 @@
  * A valid convolution gathers from a wide input, and a full one spreads over a wide output. With
  * enough channels the sum over them is a matrix product; otherwise each tap adds a scaled plane. */
 #include "blas.h"
+#include "volumes.h"
 
 enum { ENOUGH_CHANNELS = 4, UNFOLDED_BYTES = 192 << 10, DIRECT_BYTES = 8 << 10 };
-
-/* batch x channels x depth x height x width, with strides in bytes */
-typedef struct {
-    char *data;
-    int64_t shape[5], stride[5];
-} volumes;
 
 typedef struct {
     wick_dtype dtype;
     int64_t size;
     bool by_product;
-    volumes out, x;
-    const volumes *narrow, *wide;
+    wk_volumes out, x;
+    const wk_volumes *narrow, *wide;
     const char *weights; /* dense: outputs x inputs x taps, in the order in which taps apply */
     int64_t taps, tap_shape[3], stride[3], dilation[3];
     int64_t groups, inputs, outputs; /* channels are per group */
@@ -26,16 +21,6 @@ typedef struct {
     char *space;
     int64_t space_bytes;
 } convolution_job;
-
-static volumes as_volumes(const wick_view *view) {
-    volumes result = {view->data, {1, 1, 1, 1, 1}, {0}};
-    for (int d = 0; d < view->rank; d++) {
-        int to = d < 2 ? d : d + 5 - view->rank;
-        result.shape[to] = view->shape[d];
-        result.stride[to] = view->stride[d] * wick_dtype_size(view->dtype);
-    }
-    return result;
-}
 
 typedef struct {
     int64_t batch, depth, row, rows;
@@ -185,7 +170,7 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
     const wick_convolution *how = call->with.convolution;
     const wick_view *result = call->operand[0];
     wick_view out = *result, x = *call->operand[1];
-    volumes kernel = as_volumes(call->operand[2]);
+    wk_volumes kernel = wk_as_volumes(call->operand[2]);
     convolution_job job = {.dtype = dtype,
                            .size = wick_dtype_size(dtype),
                            .taps = 1,
@@ -193,12 +178,9 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
                            .inputs = kernel.shape[1]};
     job.outputs = kernel.shape[0] / job.groups;
     job.by_product = (how->full ? job.inputs : job.outputs) >= ENOUGH_CHANNELS && job.inputs > 0;
-    for (int d = 0; d < 3; d++) {
-        int axis = d - (5 - x.rank);
+    for (int d = 0; d < 3; d++)
         job.taps *= job.tap_shape[d] = kernel.shape[2 + d];
-        job.stride[d] = axis < 0 ? 1 : wk_max(how->stride[axis], 1);
-        job.dilation[d] = axis < 0 ? 1 : wk_max(how->dilation[axis], 1);
-    }
+    wk_volume_steps(how, x.rank, job.stride, job.dilation);
     WK_TRY(wk_element_from(&job.alpha, dtype, call->scalar[1]));
     WK_TRY(wk_element_from(&job.zero, dtype, wick_int(0)));
     WK_TRY(wk_element_from(&job.one, dtype, wick_int(1)));
@@ -207,8 +189,8 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
     wick_view *narrow = how->full ? &x : &out;
     if (job.by_product && !has_dense_planes(narrow))
         WK_TRY(wk_temporary_copy(&scope, narrow, narrow, dtype));
-    job.out = as_volumes(&out);
-    job.x = as_volumes(&x);
+    job.out = wk_as_volumes(&out);
+    job.x = wk_as_volumes(&x);
     job.narrow = how->full ? &job.x : &job.out;
     job.wide = how->full ? &job.out : &job.x;
 

@@ -13,9 +13,6 @@ wick_driver wk_cpu_map, wk_cpu_reduce, wk_cpu_scan, wk_cpu_histogram, wk_cpu_sor
 
 wick_status wk_cpu_copy(const wick_context *context, const wick_view *out, const wick_view *source);
 
-/* Runs a driver that has no f16 loops on f32 copies of the f16 operands. */
-wick_status wk_via_float(const wick_context *context, const wick_call *call, wick_driver *driver);
-
 static inline wk_plane wk_row(const void *data, int64_t step) {
     return (wk_plane){(char *)data, step, 0};
 }

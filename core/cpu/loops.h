@@ -2,17 +2,10 @@
 #ifndef WK_LOOPS_H
 #define WK_LOOPS_H
 
-#include "internal.h"
+#include "matrices.h"
 
 /* Room for `bytes` of any dtype, aligned for vectors. */
 #define WK_BUFFER(name, bytes) _Alignas(64) char name[bytes]
-
-/* A two-dimensional block of elements. `step` separates neighbours in a row and `pitch` the rows,
- * both in bytes. */
-typedef struct {
-    char *data;
-    int64_t step, pitch;
-} wk_plane;
 
 /* Map loops see only dense runs, and `out` is either an input or apart from them all. The driver
  * gathers other layouts into buffers, so a result cannot depend on layout. */

@@ -26,8 +26,4 @@ static inline int64_t wk_mt_remaining(const wick_generator *generator) {
                : wk_max(0, wk_min(generator->left - 1, WK_MT_WORDS - (int64_t)generator->next));
 }
 
-static inline double wk_fraction(uint32_t word) {
-    return word * 0x1p-32;
-}
-
 #endif

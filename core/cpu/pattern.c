@@ -1,7 +1,6 @@
 /* Outputs that depend on position: sequences and triangles. */
 #include "cpu.h"
-
-#include <math.h>
+#include "formulas.h"
 
 enum { BLOCK = 512 };
 
@@ -10,15 +9,6 @@ typedef struct {
     wk_nest walk;
     int64_t count;
 } sequence_job;
-
-static double evenly_spaced(double first, double last, int64_t i, int64_t count) {
-    if (i == count - 1)
-        return count == 1 ? first : last;
-    double steps = (double)(count - 1), ahead = (double)i * (last - first);
-    if (isfinite(ahead))
-        return first + ahead / steps;
-    return first * (1 - (double)i / steps) + last * ((double)i / steps);
-}
 
 static void write_sequence(const void *argument, int64_t begin, int64_t end, int worker) {
     (void)worker;
@@ -37,7 +27,7 @@ static void write_sequence(const void *argument, int64_t begin, int64_t end, int
                 values[i].i64 = scalar[0].as.integer + (begin + i) * scalar[1].as.integer;
             else
                 values[i].f64 = op == WICK_OP_RANGE ? p + (double)(begin + i) * q
-                                                    : evenly_spaced(p, q, begin + i, job->count);
+                                                    : wk_evenly_spaced(p, q, begin + i, job->count);
         }
         for (int64_t i = 0; i < n && op == WICK_OP_LOGSPACE; i++)
             values[i].f64 = pow(10, values[i].f64);

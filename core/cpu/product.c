@@ -21,24 +21,6 @@ static void multiply_batch(const void *argument, int64_t begin, int64_t end, int
     }
 }
 
-typedef struct {
-    wk_plane plane;
-    int64_t rows, columns, stride;
-} matrices;
-
-/* A vector is a column, unless `as_row`. */
-static matrices as_matrices(const wick_view *view, bool as_row) {
-    int64_t size = wick_dtype_size(view->dtype), last = view->rank - 1;
-    if (last == 0 && as_row)
-        return (matrices){{view->data, view->stride[0] * size, 0}, 1, view->shape[0], 0};
-    if (last == 0)
-        return (matrices){{view->data, 0, view->stride[0] * size}, view->shape[0], 1, 0};
-    return (matrices){{view->data, view->stride[last] * size, view->stride[last - 1] * size},
-                      view->shape[last - 1],
-                      view->shape[last],
-                      last == 2 ? view->stride[0] * size : 0};
-}
-
 wick_status wk_cpu_product(const wick_context *context, const wick_call *call, wick_dtype dtype) {
     if (dtype == WICK_F16)
         return wk_via_float(context, call, wk_cpu_product);
@@ -54,21 +36,21 @@ wick_status wk_cpu_product(const wick_context *context, const wick_call *call, w
 
     bool outer = call->op == WICK_OP_ADDR;
     wick_view views[] = {*out, *call->operand[2], *call->operand[3]};
-    matrices c = as_matrices(&views[0], false), a = as_matrices(&views[1], false), b;
+    wk_matrices c = wk_as_matrices(&views[0], false), a = wk_as_matrices(&views[1], false), b;
     task->m = c.rows;
     task->n = c.columns;
     task->k = a.columns;
     WK_SCOPE(scope, context);
     bool for_blas = wk_suits_blas(dtype, task->m, task->n, task->k);
     for (int i = 0; i < 3 && for_blas; i++) {
-        matrices operand = as_matrices(&views[i], outer && i == 2);
+        wk_matrices operand = wk_as_matrices(&views[i], outer && i == 2);
         if (!wk_blas_can_read(dtype, operand.plane, operand.rows, operand.columns))
             WK_TRY(
                 (i == 0 ? wk_temporary : wk_temporary_copy)(&scope, &views[i], &views[i], dtype));
     }
-    c = as_matrices(&views[0], false);
-    a = as_matrices(&views[1], false);
-    b = as_matrices(&views[2], outer);
+    c = wk_as_matrices(&views[0], false);
+    a = wk_as_matrices(&views[1], false);
+    b = wk_as_matrices(&views[2], outer);
     task->c = c.plane;
     task->a = a.plane;
     task->b = b.plane;

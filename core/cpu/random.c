@@ -1,6 +1,7 @@
 /* The generator, and the distributions that take one word of the stream for each element. */
 #include "checks.h"
 #include "cpu.h"
+#include "distributions.h"
 #include "mersenne.h"
 
 #include <math.h>
@@ -32,74 +33,20 @@ uint32_t wick_random_bits(wick_generator *generator) {
     return word;
 }
 
-/* Box and Muller's method turns two fractions into a point, whose coordinates are two deviates. */
-static double radius_of(double height) {
-    return sqrt(-2 * log(1 - height));
-}
-
-static double from_normal(wick_op op, double deviate, double mean, double deviation) {
-    double value = deviate * deviation + mean;
-    return op == WICK_OP_LOG_NORMAL ? exp(value) : value;
-}
-
 static double next_deviate(wick_generator *generator) {
     generator->has_pair = !generator->has_pair;
     if (!generator->has_pair)
         return generator->pair_radius * sin(2 * M_PI * generator->pair_turn);
     generator->pair_turn = wk_fraction(wick_random_bits(generator));
     generator->pair_height = wk_fraction(wick_random_bits(generator));
-    generator->pair_radius = radius_of(generator->pair_height);
+    generator->pair_radius = wk_radius_of(generator->pair_height);
     return generator->pair_radius * cos(2 * M_PI * generator->pair_turn);
 }
 
-static bool is_normal(wick_op op) {
-    return op == WICK_OP_NORMAL || op == WICK_OP_LOG_NORMAL;
-}
-
-static bool happens(double u, double p) {
-    return u <= p && p > 0;
-}
-
-/* Any distribution but the normal ones, from a fraction u. */
-static inline double from_fraction(wick_op op, double u, double p, double q) {
-    switch (op) {
-    case WICK_OP_CAUCHY:
-        return p + q * tan(M_PI * (u - 0.5));
-    case WICK_OP_EXPONENTIAL:
-        return -1 / p * log(1 - u);
-    case WICK_OP_GEOMETRIC:
-        return trunc(log(1 - u) / log(p)) + 1;
-    default:
-        return happens(u, p);
-    }
-}
-
-/* The neighbour of a value of a floating dtype, on the side of `toward`. */
-static double next_value(wick_dtype dtype, double value, double toward) {
-    if (dtype != WICK_F16)
-        return dtype == WICK_F64 ? nextafter(value, toward)
-                                 : nextafterf((float)value, (float)toward);
-    wick_half half = wick_half_from(value == 0 ? copysign(0, toward) : value);
-    half.bits += value == 0 || (toward > value) == (value > 0) ? 1 : -1;
-    return wick_half_to_float(half);
-}
-
-static double rounded(wick_dtype dtype, double value) {
-    wk_element element;
-    wk_element_from(&element, dtype, wick_real(value));
-    return wick_scalar_load(dtype, &element).as.real;
-}
-
-/* Rounding to the dtype must not carry a draw below `low`, or up to `high`. */
 static void uniform_values(wick_dtype dtype, int64_t n, double *values, const uint32_t *words,
                            double low, double high) {
-    double least = rounded(dtype, low), greatest = rounded(dtype, high);
-    least = least < low ? next_value(dtype, least, INFINITY) : least;
-    greatest = next_value(dtype, greatest, -INFINITY);
-    if (!(least <= greatest)) {
-        least = -INFINITY;
-        greatest = INFINITY;
-    }
+    double least, greatest;
+    wk_uniform_bounds(dtype, low, high, &least, &greatest);
     if (isfinite(high - low) || !isfinite(high / 2 - low / 2)) {
         wk_loops.uniform(n, values, words, low, high - low, least, greatest);
         return;
@@ -114,13 +61,13 @@ wick_status wick_draw(wick_generator *generator, wick_op op, double p, double q,
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND, "op %d is not a distribution", op);
     if (op != WICK_OP_UNIFORM)
         WK_TRY(wk_check_distribution(op, p, q));
-    if (is_normal(op)) {
-        *result = from_normal(op, next_deviate(generator), p, q);
+    if (wk_is_normal(op)) {
+        *result = wk_from_normal(op, next_deviate(generator), p, q);
         return WICK_OK;
     }
     uint32_t word = wick_random_bits(generator);
     *result = op == WICK_OP_UNIFORM ? wk_fraction(word) * (q - p) + p
-                                    : from_fraction(op, wk_fraction(word), p, q);
+                                    : wk_from_fraction(op, wk_fraction(word), p, q);
     if (op == WICK_OP_UNIFORM && !(*result < q))
         uniform_values(WICK_F64, 1, result, &word, p, q);
     return WICK_OK;
@@ -137,17 +84,17 @@ static void transform(const void *argument, int64_t begin, int64_t end, int work
     (void)worker;
     const batch_job *job = argument;
     for (int64_t i = begin; i < end; i++)
-        job->values[i] = from_fraction(job->op, wk_fraction(job->words[i]), job->p, job->q);
+        job->values[i] = wk_from_fraction(job->op, wk_fraction(job->words[i]), job->p, job->q);
 }
 
 static void transform_pairs(const void *argument, int64_t begin, int64_t end, int worker) {
     (void)worker;
     const batch_job *job = argument;
     for (int64_t i = 2 * begin; i < 2 * end; i += 2) {
-        double radius = radius_of(wk_fraction(job->words[i + 1])),
+        double radius = wk_radius_of(wk_fraction(job->words[i + 1])),
                angle = 2 * M_PI * wk_fraction(job->words[i]);
-        job->values[i] = from_normal(job->op, radius * cos(angle), job->p, job->q);
-        job->values[i + 1] = from_normal(job->op, radius * sin(angle), job->p, job->q);
+        job->values[i] = wk_from_normal(job->op, radius * cos(angle), job->p, job->q);
+        job->values[i + 1] = wk_from_normal(job->op, radius * sin(angle), job->p, job->q);
     }
 }
 
@@ -155,14 +102,14 @@ static void transform_pairs(const void *argument, int64_t begin, int64_t end, in
  */
 static void normal_values(wick_generator *generator, batch_job job, int64_t n, uint32_t *words) {
     if (generator->has_pair) {
-        *job.values++ = from_normal(job.op, next_deviate(generator), job.p, job.q);
+        *job.values++ = wk_from_normal(job.op, next_deviate(generator), job.p, job.q);
         n--;
     }
     int64_t pairs = wk_max(n - 1, 0) / 2;
     wk_loops.random_words(generator, 2 * pairs, words);
     wk_parallel_for(wk_workers(pairs, wk_grain(128)), pairs, transform_pairs, &job);
     for (int64_t i = 2 * pairs; i < n; i++)
-        job.values[i] = from_normal(job.op, next_deviate(generator), job.p, job.q);
+        job.values[i] = wk_from_normal(job.op, next_deviate(generator), job.p, job.q);
 }
 
 static void integer_values(int64_t n, wk_element *values, const uint32_t *words, int64_t low,
@@ -170,15 +117,6 @@ static void integer_values(int64_t n, wk_element *values, const uint32_t *words,
     uint64_t span = (uint64_t)high - (uint64_t)low;
     for (int64_t i = 0; i < n; i++)
         values[i].i64 = low + (span > UINT32_MAX ? words[i] : words[i] % (uint32_t)span);
-}
-
-static wick_status check_probabilities(const wick_context *context, const wick_view *p) {
-    for (int greatest = 0; greatest < 2; greatest++) {
-        wick_scalar extreme;
-        WK_TRY(wick_reduce_all(context, greatest ? WICK_OP_MAX : WICK_OP_MIN, &extreme, p));
-        WK_TRY(wk_check_distribution(WICK_OP_BERNOULLI, extreme.as.real, 0));
-    }
-    return WICK_OK;
 }
 
 wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wick_dtype dtype) {
@@ -192,7 +130,7 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     wk_nest_of(&walk, out, out);
     wk_stream_seek(&stream, &walk, out->dtype, 0);
     if (op == WICK_OP_BERNOULLI_EACH) {
-        WK_TRY(check_probabilities(context, call->operand[1]));
+        WK_TRY(wk_check_probabilities(context, call->operand[1]));
         wk_nest_of(&chance_walk, call->operand[1], wk_walk_shape(context, out, call->operand[1]));
         wk_stream_seek(&chances, &chance_walk, dtype, 0);
     } else {
@@ -203,9 +141,9 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     for (int64_t left = wick_count(out); left > 0; left -= BATCH) {
         int64_t n = wk_min(left, BATCH);
         wick_dtype made = WICK_F64;
-        if (!is_normal(op))
+        if (!wk_is_normal(op))
             wk_loops.random_words(call->with.generator, n, words);
-        if (is_normal(op)) {
+        if (wk_is_normal(op)) {
             normal_values(call->with.generator, job, n, words);
         } else if (op == WICK_OP_UNIFORM) {
             uniform_values(dtype, n, job.values, words, job.p, job.q);
@@ -221,7 +159,7 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
             wk_store((char *)values, sizeof(double), WICK_F64, n,
                      wk_stream_read(&chances, n, buffer), dtype);
             for (int64_t i = 0; i < n; i++)
-                job.values[i] = happens(wk_fraction(words[i]), job.values[i]);
+                job.values[i] = wk_happens(wk_fraction(words[i]), job.values[i]);
         } else {
             wk_parallel_for(wk_workers(n, wk_grain(64)), n, transform, &job);
         }

@@ -1,6 +1,6 @@
 /* Random positions: permutations, and draws by weight. */
 #include "cpu.h"
-#include "mersenne.h"
+#include "distributions.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -93,38 +93,16 @@ static wick_status multinomial(wk_scope *scope, const wick_call *call) {
     return WICK_OK;
 }
 
-/* Vose's method: a light class is topped up from a heavy one, which may become light in turn. */
 static wick_status alias_setup(wk_scope *scope, const wick_call *call) {
     wick_view shares, aliases;
     WK_TRY(wk_temporary_copy(scope, &shares, call->operand[2], WICK_F64));
     WK_TRY(wk_temporary(scope, &aliases, &shares, WICK_I64));
     double *share = shares.data, sum;
-    int64_t *alias = aliases.data, n = shares.shape[0], *light, *heavy, lights = 0, heavies = 0,
-            heaviest = 0;
+    int64_t *alias = aliases.data, n = shares.shape[0], *light, *heavy;
     WK_TRY(check_weights(share, n, 1, &sum));
     WK_TRY(wk_allocate(scope, &light, n, sizeof *light));
     WK_TRY(wk_allocate(scope, &heavy, n, sizeof *heavy));
-    for (int64_t i = 0; i < n; i++) {
-        alias[i] = 0;
-        share[i] = share[i] / sum * (double)n;
-        heaviest = share[i] > share[heaviest] ? i : heaviest;
-        *(share[i] < 1 ? &light[lights++] : &heavy[heavies++]) = i;
-    }
-    while (lights > 0 && heavies > 0) {
-        int64_t taker = light[--lights], giver = heavy[heavies - 1];
-        alias[taker] = giver;
-        share[giver] -= 1 - share[taker];
-        if (share[giver] < 1)
-            light[lights++] = heavy[--heavies];
-    }
-    /* What remains is within rounding of 1, unless it never had any weight. */
-    while (heavies > 0)
-        share[heavy[--heavies]] = 1;
-    while (lights > 0) {
-        int64_t last = light[--lights];
-        alias[last] = share[last] > 0 ? 0 : heaviest;
-        share[last] = share[last] > 0;
-    }
+    wk_build_aliases(n, share, sum, alias, light, heavy);
     WK_TRY(wick_copy(scope->context, call->operand[0], &aliases));
     return wick_copy(scope->context, call->operand[1], &shares);
 }

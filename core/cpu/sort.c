@@ -9,6 +9,7 @@ typedef struct {
     wk_nest slices;
     int64_t length, first, last; /* the ranks wanted of each slice */
     int64_t step[3];
+    uint64_t flip;
     char *space;
 } sort_job;
 
@@ -44,7 +45,7 @@ static void sort_slices(const void *argument, int64_t begin, int64_t end, int wo
             loops->moves.move(wk_row(words + 4 * n, size), wk_row(x, job->step[X]), n, 1);
             x = (char *)(words + 4 * n);
         }
-        loops->keys(n, space.keys, x, job->call->flags & WICK_DESCENDING ? UINT64_MAX : 0);
+        loops->keys(n, space.keys, x, job->flip);
         wk_order(&space, n, job->first, job->last);
 
         bool mode = job->call->op == WICK_OP_MODE;
@@ -70,6 +71,7 @@ static wick_status sort_along(const wick_context *context, const wick_call *call
     sort_job job;
     job.call = call;
     job.dtype = dtype;
+    job.flip = !picks_one && (call->flags & WICK_DESCENDING) ? UINT64_MAX : 0;
     job.length = views[X]->shape[dim];
     job.first = call->op == WICK_OP_KTHVALUE ? call->with.k : 0;
     job.last = picks_one ? job.first + 1 : views[VALUES]->shape[dim];

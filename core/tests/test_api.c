@@ -183,12 +183,12 @@ static wick_op seen_op;
 
 static wick_status record_op(const wick_context *context, const wick_call *call, wick_dtype dtype) {
     seen_op = call->op;
-    return context->stream == &seen_op && dtype == WICK_F32 ? WICK_OK : WICK_BAD_ARGUMENT;
+    return context->streams[1] == &seen_op && dtype == WICK_F32 ? WICK_OK : WICK_BAD_ARGUMENT;
 }
 
 START_TEST(device_operands_go_to_their_backend) {
     const wick_view *host = ARRAY(WICK_F32, (2), 0);
-    const wick_context context = {.stream = &seen_op};
+    const wick_context context = {.streams = (void *[]){NULL, &seen_op}};
     wick_view device = *host;
     device.device = WICK_CUDA(1);
     FAILS(WICK_BAD_DEVICE, wick_neg(&context, &device, &device));

@@ -144,8 +144,8 @@ typedef struct {
     int until_failure, held;
 } ration;
 
-static void *allocate_rationed(void *state, wick_device device, size_t bytes) {
-    (void)device;
+static void *allocate_rationed(void *state, wick_device device, void *stream, size_t bytes) {
+    (void)device, (void)stream;
     ration *self = state;
     if (self->until_failure-- == 0)
         return NULL;
@@ -153,8 +153,8 @@ static void *allocate_rationed(void *state, wick_device device, size_t bytes) {
     return malloc(bytes);
 }
 
-static void release_rationed(void *state, wick_device device, void *block) {
-    (void)device;
+static void release_rationed(void *state, wick_device device, void *stream, void *block) {
+    (void)device, (void)stream;
     ((ration *)state)->held--;
     free(block);
 }

@@ -1,9 +1,8 @@
 /* Folds of dense runs, and of columns side by side. A run is spread over a fixed number of lanes,
  * the same for every instruction set, so all of them round alike. */
 #ifndef TEMPLATE
+#include "formulas.h"
 #include "template.h"
-
-#include <math.h>
 
 #define ADD(a, b) ((a) + (b))
 #define MULTIPLY(a, b) ((a) * (b))
@@ -168,16 +167,12 @@ FOLD_RUN(min_gap, true, double, double, 16, INFINITY, LESSER, fabs(v))
 FOLD_ACROSS(squares_across, squares, double, 0, ADD)
 FOLD_ACROSS(magnitudes_across, magnitudes, double, 0, ADD)
 
-/* In the dtype's own precision, so that 0.7f falls in the bin that starts at 0.7. */
 static void typed(histogram)(int64_t *counts, int64_t bins, int64_t n, const void *values,
                              double from, double to) {
     const T *x = values, low = (T)from, high = (T)to, shrink = isfinite(high - low) ? 1 : (T)0.5;
-    const T span = high * shrink - low * shrink;
     for (int64_t i = 0; i < n; i++)
         if (x[i] >= low && x[i] <= high)
-            counts[span > 0 ? wk_min((int64_t)((x[i] * shrink - low * shrink) / span * (T)bins),
-                                     bins - 1)
-                            : bins / 2]++;
+            counts[WK_BIN(T, x[i], low, high, shrink, bins)]++;
 }
 #endif
 

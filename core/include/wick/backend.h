@@ -15,8 +15,9 @@ typedef wick_status wick_driver(const wick_context *context, const wick_call *ca
                                 wick_dtype dtype);
 
 typedef struct wick_backend {
-    int version; /* WICK_BACKEND_VERSION */
-    wick_allocator memory;
+    int version;            /* WICK_BACKEND_VERSION */
+    wick_allocator memory;  /* for storages, which belong to no stream */
+    wick_allocator scratch; /* for temporaries */
     /* Also serves copies between this backend's devices and the host. */
     wick_status (*copy)(const wick_context *context, const wick_view *out, const wick_view *source);
     wick_driver *driver[WICK_KIND_COUNT]; /* NULL where the backend lacks a kind */

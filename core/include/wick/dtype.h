@@ -38,12 +38,12 @@ enum {
 };
 
 /* Whether a set holds a dtype. */
-static inline bool wick_dtype_in(wick_dtype dtype, unsigned set) {
+static inline bool wick_dtype_in(int dtype, unsigned set) {
     return (set >> dtype & 1) != 0;
 }
 
-/* The bytes in one element. */
-static inline int64_t wick_dtype_size(wick_dtype dtype) {
+/* The bytes in one element. Like the function above, it takes an int, as a view's field is one. */
+static inline int64_t wick_dtype_size(int dtype) {
 #define WICK_ROW(constant, name, type) sizeof(type),
     static const uint8_t sizes[] = {WICK_DTYPES(WICK_ROW)};
 #undef WICK_ROW

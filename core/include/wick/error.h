@@ -15,7 +15,8 @@ typedef enum wick_status {
     WICK_BAD_INDEX,    /* an element of an index operand is out of range */
     WICK_DIVISION_BY_ZERO, /* integers only */
     WICK_SINGULAR, /* a factorization met a singular or indefinite matrix, or did not converge */
-    WICK_OUT_OF_MEMORY
+    WICK_OUT_OF_MEMORY,
+    WICK_DEVICE_FAILURE /* a CUDA library reported an error */
 } wick_status;
 
 enum { WICK_NO_OPERAND = -1 };

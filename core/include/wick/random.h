@@ -1,8 +1,8 @@
 /* Random numbers.
  *
  * On the CPU the stream is MT19937. Every op consumes it in the row-major order of its output,
- * whatever the layout, instruction set or number of threads. One thread at a time may use a
- * generator. */
+ * whatever the layout, instruction set or number of threads. On a CUDA device an op takes two words
+ * of that stream as the key of a Philox stream. One thread at a time may use a generator. */
 #ifndef WICK_RANDOM_H
 #define WICK_RANDOM_H
 

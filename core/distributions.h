@@ -1,0 +1,79 @@
+/* How random words become draws, on every backend. */
+#ifndef WK_DISTRIBUTIONS_H
+#define WK_DISTRIBUTIONS_H
+
+#include "formulas.h"
+#include "internal.h"
+
+WK_FUNCTION double wk_fraction(uint32_t word) {
+    return word * 0x1p-32;
+}
+
+/* Box and Muller's method turns two fractions into a point, whose coordinates are two deviates. */
+WK_FUNCTION double wk_radius_of(double height) {
+    return sqrt(-2 * log(1 - height));
+}
+
+WK_FUNCTION double wk_from_normal(wick_op op, double deviate, double mean, double deviation) {
+    double value = deviate * deviation + mean;
+    return op == WICK_OP_LOG_NORMAL ? exp(value) : value;
+}
+
+WK_FUNCTION bool wk_is_normal(wick_op op) {
+    return op == WICK_OP_NORMAL || op == WICK_OP_LOG_NORMAL;
+}
+
+WK_FUNCTION bool wk_happens(double u, double p) {
+    return u <= p && p > 0;
+}
+
+/* Any distribution but the normal ones, from a fraction u. */
+WK_FUNCTION double wk_from_fraction(wick_op op, double u, double p, double q) {
+    switch (op) {
+    case WICK_OP_CAUCHY:
+        return p + q * tan(M_PI * (u - 0.5));
+    case WICK_OP_EXPONENTIAL:
+        return -1 / p * log(1 - u);
+    case WICK_OP_GEOMETRIC:
+        return trunc(log(1 - u) / log(p)) + 1;
+    default:
+        return wk_happens(u, p);
+    }
+}
+
+/* Vose's method: a light class is topped up from a heavy one, which may become light in turn. The
+ * weights in `share` become the chances of keeping each class. `light` and `heavy` are room to
+ * work. */
+WK_FUNCTION void wk_build_aliases(int64_t n, double *share, double sum, int64_t *alias,
+                                  int64_t *light, int64_t *heavy) {
+    int64_t lights = 0, heavies = 0, heaviest = 0;
+    for (int64_t i = 0; i < n; i++) {
+        alias[i] = 0;
+        share[i] = share[i] / sum * (double)n;
+        heaviest = share[i] > share[heaviest] ? i : heaviest;
+        *(share[i] < 1 ? &light[lights++] : &heavy[heavies++]) = i;
+    }
+    while (lights > 0 && heavies > 0) {
+        int64_t taker = light[--lights], giver = heavy[heavies - 1];
+        alias[taker] = giver;
+        share[giver] -= 1 - share[taker];
+        if (share[giver] < 1)
+            light[lights++] = heavy[--heavies];
+    }
+    /* What remains is within rounding of 1, unless it never had any weight. */
+    while (heavies > 0)
+        share[heavy[--heavies]] = 1;
+    while (lights > 0) {
+        int64_t last = light[--lights];
+        alias[last] = share[last] > 0 ? 0 : heaviest;
+        share[last] = share[last] > 0;
+    }
+}
+
+/* The values of a dtype between which a uniform draw is held, so that rounding cannot carry it
+ * below `low` or up to `high`. */
+void wk_uniform_bounds(wick_dtype dtype, double low, double high, double *least, double *greatest);
+
+wick_status wk_check_probabilities(const wick_context *context, const wick_view *p);
+
+#endif
