@@ -6,6 +6,7 @@ WICK_INCLUDES = -I$(srcdir)/core/include
 WICK_CPPFLAGS = -D_GNU_SOURCE
 AM_CPPFLAGS = $(WICK_CPPFLAGS)
 AM_CFLAGS = $(WICK_CFLAGS)
+AM_CXXFLAGS = -std=gnu++17 $(WICK_CXXFLAGS) $(CXX_WERROR)
 
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
@@ -16,9 +17,12 @@ TEST_EXTENSIONS = .sh
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
-.PHONY: bench record
+.PHONY: bench check-gpu record
 
 include core/Makefile.inc
+if CUDA
+include core/cuda/Makefile.inc
+endif
 include codegen/Makefile.inc
 include th/Makefile.inc
 include migration/Makefile.inc
@@ -27,4 +31,10 @@ include bench/Makefile.inc
 if TESTING
 include compat-tests/Makefile.inc
 include core/tests/Makefile.inc
+if CUDA
+include core/tests/cuda/Makefile.inc
+endif
+if SIMULATOR
+include compat-tests/cuda-sim/Makefile.inc
+endif
 endif

@@ -50,12 +50,23 @@ WICK_ADD_FLAGS([LIBRARY_CFLAGS], [-fno-semantic-interposition -fno-plt])
 WICK_ADD_FLAGS([LOOP_CFLAGS], [-fopenmp-simd -fno-trapping-math -ftree-vectorize \
     -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops -fno-var-tracking \
     -fno-tree-loop-distribute-patterns -Wno-pass-failed])
+WICK_CXXFLAGS="-Wall -Wextra -ffp-contract=off -fno-math-errno -fwrapv -fno-strict-aliasing"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
-AS_IF([test "$enable_werror" = yes], [WICK_CFLAGS="$WICK_CFLAGS -Werror"])
+AS_IF([test "$enable_werror" = yes], [
+    WICK_CFLAGS="$WICK_CFLAGS -Werror"
+    CXX_WERROR=-Werror
+    NVCC_WERROR="-Werror all-warnings"])
 AC_SUBST([WICK_CFLAGS])
+AC_SUBST([WICK_CXXFLAGS])
+AC_SUBST([CXX_WERROR])
+AC_SUBST([NVCC_WERROR])
 AC_SUBST([LIBRARY_CFLAGS])
 AC_SUBST([LOOP_CFLAGS])
 AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
+
+WICK_CUDA
+AC_ARG_VAR([NVCCFLAGS], [more flags for nvcc])
+AM_CONDITIONAL([SIMULATOR], [test -n "$CUDA_ROOT" && test "$host_cpu" = x86_64])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -51,7 +51,7 @@ compat_tests_answers_test_answers_SOURCES = \
 	compat-tests/answers/trial.c \
 	compat-tests/answers/trial.h
 
-LOG_COMPILER = $(srcdir)/compat-tests/run-logged.sh
+LOG_COMPILER = $(ON_SIMULATOR) $(srcdir)/compat-tests/run-logged.sh
 compat-tests/coverage.log: $(COMPAT_BINARIES:=.log)
 
 # A locale with a decimal comma, which the machine need not have installed.

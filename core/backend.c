@@ -12,10 +12,13 @@ wick_status wick_register_cuda_backend(const wick_backend *backend) {
 }
 
 wick_status wk_backend_of(const wick_backend **backend, wick_device device) {
-    *backend = device == WICK_CPU ? &wk_cpu_backend : device > 0 ? cuda_backend : NULL;
+    bool served = cuda_backend && device > 0 && device <= cuda_backend->devices;
+    *backend = device == WICK_CPU ? &wk_cpu_backend : served ? cuda_backend : NULL;
     if (*backend)
         return WICK_OK;
-    wick_fail(WICK_BAD_DEVICE, WICK_NO_OPERAND, "no backend is loaded for CUDA device %d",
+    wick_fail(WICK_BAD_DEVICE, WICK_NO_OPERAND,
+              cuda_backend ? "there is no CUDA device %d"
+                           : "no backend is loaded for CUDA device %d",
               device - 1);
     return WICK_BAD_DEVICE;
 }

@@ -54,20 +54,25 @@ WK_FUNCTION float wk_remainderf(float a, float b) {
 }
 
 #ifdef __CUDA_ARCH__
-#define lgammaf_r(a, sign) (*(sign) = 0, lgammaf(a))
-#define lgamma_r(a, sign) (*(sign) = 0, lgamma(a))
-#endif
-
-/* On the host, plain lgamma writes a global. */
 WK_FUNCTION float wk_lgammaf(float a) {
+    return lgammaf(a);
+}
+
+WK_FUNCTION double wk_lgamma(double a) {
+    return lgamma(a);
+}
+#else
+/* On the host, plain lgamma writes a global. */
+static inline float wk_lgammaf(float a) {
     int sign;
     return lgammaf_r(a, &sign);
 }
 
-WK_FUNCTION double wk_lgamma(double a) {
+static inline double wk_lgamma(double a) {
     int sign;
     return lgamma_r(a, &sign);
 }
+#endif
 
 WK_FUNCTION double wk_evenly_spaced(double first, double last, int64_t i, int64_t count) {
     if (i == count - 1)

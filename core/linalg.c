@@ -138,14 +138,23 @@ static wick_status lu(wk_problem *p) {
     wick_view a;
     int64_t dims[WICK_DIMS(3)];
     int *pivots, *infos;
+    bool exchanges = !(p->call->flags & WICK_NO_PIVOTING);
+    if (!exchanges && p->device == WICK_CPU)
+        return wick_fail(WICK_BAD_DEVICE, WICK_NO_OPERAND,
+                         "LU without pivoting is not implemented on the CPU");
     WK_TRY(load_batch(p, &a, dims, OPERAND(3)));
     WK_TRY(new_pivots(p, &pivots, a.shape[0] * a.shape[1]));
     WK_TRY(wk_allocate(p->scope, &infos, a.shape[0], sizeof *infos));
     for (int64_t i = 0; i < a.shape[0]; i++) {
         wk_matrix member = member_of(&a, i);
-        wick_status status = p->routines->getrf(p, &member, pivots + i * member.rows);
+        wick_status status =
+            p->routines->getrf(p, &member, exchanges ? pivots + i * member.rows : NULL);
         WK_TRY(OPERAND(2) ? status : outcome(p, status, "a matrix of the batch is singular"));
         infos[i] = p->info;
+    }
+    for (int64_t i = 0, one = 1; i < a.shape[0] && !exchanges; i++) {
+        wick_view row = {pivots + i * a.shape[1], a.shape + 1, &one, 1, WICK_I32, p->device};
+        WK_TRY(wick_range(CONTEXT, &row, wick_int(1), wick_int(1)));
     }
     if (OPERAND(2))
         WK_TRY(store_integers(p, OPERAND(2), infos, WICK_CPU));

@@ -69,8 +69,6 @@ static value build(argument *self, value_type type, const char *text, layout ord
         self->written = text[0] == '&';
         char *item[MAX_LIST];
         self->count = split(strdupa(text + self->written), ";", item, MAX_LIST);
-        if (self->count == 0)
-            ck_abort_msg("an argument is blank");
         bool strided = type.form == FORM_TENSOR || type.form == FORM_TENSOR_LIST;
         for (int i = 0; i < self->count; i++) {
             self->operand[i] = make_operand(type.element, item[i], strided ? order : CONTIGUOUS,
@@ -78,7 +76,9 @@ static value build(argument *self, value_type type, const char *text, layout ord
             self->list[i] = self->operand[i].tensor;
         }
         any_tensor *tensor = self->list[0];
-        if (!strided && !tensor->storage)
+        if (!tensor)
+            ck_abort_msg("an argument is blank");
+        else if (!strided && !tensor->storage)
             tensor->storage =
                 ((any_storage * (*)(void)) library_symbol("TH%sStorage_new", type.element->name))();
         passed.pointer = type.form == FORM_TENSOR_LIST ? (void *)self->list

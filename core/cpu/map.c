@@ -241,7 +241,8 @@ static __attribute__((noinline)) void run_strided(const wick_context *context,
     cursor_job cursors;
     tile_job tiles;
     cursors.plan = tiles.plan = plan;
-    for (int s = 0; s < plan->operands; s++)
+    wk_nest_of(&cursors.walk[0], plan->view[0], plan->view[0]);
+    for (int s = 1; s < plan->operands; s++)
         wk_nest_of(&cursors.walk[s], plan->view[s],
                    wk_walk_shape(context, plan->view[0], plan->view[s]));
     cursors.run_by_run = wk_may_overlap_itself(plan->view[0]);

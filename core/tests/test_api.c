@@ -193,7 +193,7 @@ START_TEST(device_operands_go_to_their_backend) {
     device.device = WICK_CUDA(1);
     FAILS(WICK_BAD_DEVICE, wick_neg(&context, &device, &device));
     FAILS(WICK_BAD_DEVICE, wick_copy(&context, host, &device));
-    static wick_backend backend = {.driver[WICK_KIND_MAP] = record_op};
+    static wick_backend backend = {.devices = 2, .driver[WICK_KIND_MAP] = record_op};
     FAILS(WICK_BAD_ARGUMENT, wick_register_cuda_backend(&backend));
     backend.version = WICK_BACKEND_VERSION;
     OK(wick_register_cuda_backend(&backend));

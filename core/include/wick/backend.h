@@ -16,6 +16,7 @@ typedef wick_status wick_driver(const wick_context *context, const wick_call *ca
 
 typedef struct wick_backend {
     int version;            /* WICK_BACKEND_VERSION */
+    int devices;            /* how many it serves */
     wick_allocator memory;  /* for storages, which belong to no stream */
     wick_allocator scratch; /* for temporaries */
     /* Also serves copies between this backend's devices and the host. */

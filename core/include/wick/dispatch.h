@@ -56,7 +56,8 @@ enum {
     WICK_UNIT_DIAGONAL = 1 << 4,
     WICK_FROM_RIGHT = 1 << 5,
     WICK_VALUES_ONLY = 1 << 6,
-    WICK_REPLACE = 1 << 7
+    WICK_REPLACE = 1 << 7,
+    WICK_NO_PIVOTING = 1 << 8 /* for WICK_OP_LU on a CUDA device */
 };
 
 /* In place of a dimension: all elements, in row-major order. */

@@ -1,0 +1,82 @@
+// The runtime's devices and errors.
+#include "simulator.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+namespace simulator {
+
+std::recursive_mutex machine;
+thread_local int current_device;
+static thread_local cudaError_t last_error;
+
+// So few that kernels must stride over work of a modest size.
+constexpr int PROCESSORS = 1;
+
+cudaError_t fail(cudaError_t error) {
+    return last_error = error;
+}
+
+void fault(const char *message) {
+    std::fprintf(stderr, "cuda-sim: %s\n", message);
+    std::abort();
+}
+
+static cudaError_t check_ordinal(int device) {
+    return device >= 0 && device < DEVICES ? cudaSuccess : fail(cudaErrorInvalidDevice);
+}
+
+} // namespace simulator
+
+using namespace simulator;
+
+cudaError_t cudaGetLastError() {
+    return std::exchange(last_error, cudaSuccess);
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    switch (error) {
+    case cudaSuccess:
+        return "no error";
+    case cudaErrorMemoryAllocation:
+        return "out of memory";
+    case cudaErrorInvalidDevice:
+        return "invalid device ordinal";
+    case cudaErrorInvalidResourceHandle:
+        return "invalid resource handle";
+    default:
+        return "invalid argument";
+    }
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    *count = DEVICES;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    *device = current_device;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    const cudaError_t error = check_ordinal(device);
+    if (error == cudaSuccess)
+        current_device = device;
+    return error;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+    *properties = {};
+    std::snprintf(properties->name, sizeof properties->name, "Wick's simulator, not a GPU");
+    properties->multiProcessorCount = PROCESSORS;
+    return check_ordinal(device);
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+    if (attribute != cudaDevAttrMultiProcessorCount)
+        return fail(cudaErrorInvalidValue);
+    *value = PROCESSORS;
+    return check_ordinal(device);
+}

@@ -1,0 +1,8 @@
+// The element-wise kernels and the backend around them, for the host compiler.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "cuda/backend.cu"
+#include "cuda/convert.cu"
+#include "cuda/handles.cu"
+#include "cuda/map.cu"
+#include "cuda/transfer.cu"
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,179 @@
+// Device memory: an arena for each device, which the host cannot touch.
+#include "simulator.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <map>
+
+namespace simulator {
+
+constexpr size_t ARENA = size_t{1} << 30, HUGE_PAGE = size_t{2} << 20, ALIGNMENT = 256;
+
+// New blocks, freed blocks and the guard after each block hold this, a NaN in every float type.
+constexpr char POISON = '\xff';
+
+struct Arena {
+    std::map<char *, size_t> blocks;
+    size_t touched = 0;
+    uint64_t release_threshold = 0;
+};
+
+static Arena arenas[DEVICES];
+static int accesses;
+
+// Huge pages make a change of protection some 500 times cheaper.
+static char *base_of(int device) {
+    static char *const base = [] {
+        const size_t bytes = DEVICES * ARENA + HUGE_PAGE;
+        auto *mapped = static_cast<char *>(
+            mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+        if (mapped == MAP_FAILED)
+            fault("there is no address space for the devices");
+        madvise(mapped, bytes, MADV_HUGEPAGE);
+        return mapped + -reinterpret_cast<uintptr_t>(mapped) % HUGE_PAGE;
+    }();
+    return base + device * ARENA;
+}
+
+static size_t round_up(size_t bytes, size_t unit) {
+    return (bytes + unit - 1) / unit * unit;
+}
+
+static void protect(int protection) {
+    for (int device = 0; device < DEVICES; device++)
+        mprotect(base_of(device), round_up(arenas[device].touched, HUGE_PAGE), protection);
+}
+
+DeviceAccess::DeviceAccess() {
+    if (accesses++ == 0)
+        protect(PROT_READ | PROT_WRITE);
+}
+
+DeviceAccess::~DeviceAccess() {
+    if (--accesses == 0)
+        protect(PROT_NONE);
+}
+
+int owner_of(const void *address) {
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(base_of(0));
+    return offset < DEVICES * ARENA ? static_cast<int>(offset / ARENA) : HOST;
+}
+
+bool is_allocated(const void *address, size_t bytes) {
+    if (owner_of(address) == HOST)
+        return false;
+    auto *first = static_cast<char *>(const_cast<void *>(address));
+    const auto &blocks = arenas[owner_of(address)].blocks;
+    auto block = blocks.upper_bound(first);
+    return block-- != blocks.begin() && first + bytes <= block->first + block->second;
+}
+
+void require_on_device(std::initializer_list<const void *> addresses) {
+    for (const void *address : addresses)
+        if (address && owner_of(address) != current_device)
+            fault("an argument is not in the current device's memory");
+}
+
+static size_t with_guard(size_t bytes) {
+    return round_up(bytes, ALIGNMENT) + ALIGNMENT;
+}
+
+static char *first_fit(int device, size_t bytes) {
+    char *start = base_of(device);
+    for (const auto &[block, size] : arenas[device].blocks) {
+        if (start + with_guard(bytes) <= block)
+            break;
+        start = block + with_guard(size);
+    }
+    return start + with_guard(bytes) <= base_of(device) + ARENA ? start : nullptr;
+}
+
+static cudaError_t allocate(void **result, size_t bytes, int device) {
+    if (bytes > ARENA)
+        return fail(cudaErrorMemoryAllocation);
+    if (!first_fit(device, bytes))
+        drain(device);
+    char *block = first_fit(device, bytes);
+    if (!block)
+        return fail(cudaErrorMemoryAllocation);
+    Arena &arena = arenas[device];
+    arena.blocks[block] = bytes;
+    arena.touched = std::max<size_t>(arena.touched, block + with_guard(bytes) - base_of(device));
+    const DeviceAccess access;
+    std::fill_n(block, with_guard(bytes), POISON);
+    *result = block;
+    return cudaSuccess;
+}
+
+static void release(void *address) {
+    auto &blocks = arenas[owner_of(address)].blocks;
+    const auto found = blocks.find(static_cast<char *>(address));
+    if (found == blocks.end())
+        fault("a block was freed twice, or never allocated");
+    const auto [block, size] = *found;
+    const DeviceAccess access;
+    if (std::any_of(block + size, block + with_guard(size), [](char c) { return c != POISON; }))
+        fault("something wrote past the end of a block");
+    std::fill_n(block, size, POISON);
+    blocks.erase(found);
+}
+
+} // namespace simulator
+
+using namespace simulator;
+
+cudaError_t cudaMalloc(void **block, size_t bytes) {
+    EXCLUSIVELY;
+    return allocate(block, bytes, current_device);
+}
+
+cudaError_t cudaMallocAsync(void **block, size_t bytes, cudaStream_t stream) {
+    EXCLUSIVELY;
+    return allocate(block, bytes, device_of(stream));
+}
+
+cudaError_t cudaFree(void *block) {
+    EXCLUSIVELY;
+    if (owner_of(block) == HOST)
+        return block ? fail(cudaErrorInvalidValue) : cudaSuccess;
+    drain(owner_of(block));
+    release(block);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFreeAsync(void *block, cudaStream_t stream) {
+    EXCLUSIVELY;
+    if (owner_of(block) == HOST)
+        return block ? fail(cudaErrorInvalidValue) : cudaSuccess;
+    defer(stream, [block] { release(block); });
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
+    EXCLUSIVELY;
+    *free = *total = ARENA;
+    for (const auto &block : arenas[current_device].blocks)
+        *free -= with_guard(block.second);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
+    *pool = reinterpret_cast<cudaMemPool_t>(&arenas[device]);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void *value) {
+    if (attribute != cudaMemPoolAttrReleaseThreshold)
+        return fail(cudaErrorInvalidValue);
+    *static_cast<uint64_t *>(value) = reinterpret_cast<Arena *>(pool)->release_threshold;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void *value) {
+    if (attribute != cudaMemPoolAttrReleaseThreshold)
+        return fail(cudaErrorInvalidValue);
+    reinterpret_cast<Arena *>(pool)->release_threshold = *static_cast<uint64_t *>(value);
+    return cudaSuccess;
+}

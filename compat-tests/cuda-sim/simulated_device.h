@@ -1,0 +1,114 @@
+// What nvcc gives a kernel, for the host compiler.
+#pragma once
+
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+#include <chrono>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+
+namespace simulator {
+
+// The running thread's. One thread runs at a time.
+extern uint3 thread_index, block_index, grid_size;
+extern void *block_memory;
+
+void meet_block();
+
+// Waits for the whole warp, and returns what each of its lanes offered.
+const uint64_t *meet_warp(unsigned mask, uint64_t offer);
+
+struct Launch {
+    unsigned blocks, threads;
+    size_t shared_bytes;
+    bool cooperative;
+    std::function<void()> kernel;
+};
+
+void queue(cudaStream_t stream, Launch launch, const void *arguments, size_t bytes);
+
+template <class Kernel>
+void launch(cudaStream_t stream, unsigned blocks, unsigned threads, size_t shared_bytes,
+            bool cooperative, Kernel kernel) {
+    static_assert(sizeof kernel <= 4096, "the limit on a kernel's parameters");
+#if __has_builtin(__builtin_clear_padding)
+    __builtin_clear_padding(&kernel); // where the remains of a host pointer could lie
+    constexpr size_t checked_bytes = sizeof kernel;
+#else
+    constexpr size_t checked_bytes = 0;
+#endif
+    queue(stream, {blocks, threads, shared_bytes, cooperative, kernel}, &kernel, checked_bytes);
+}
+
+template <class T> T shuffle(unsigned mask, T value, unsigned lane) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    std::memcpy(&value, &meet_warp(mask, bits)[lane % 32], sizeof value);
+    return value;
+}
+
+} // namespace simulator
+
+namespace wk {
+template <class T> T *shared_memory() {
+    return static_cast<T *>(simulator::block_memory);
+}
+} // namespace wk
+
+#define threadIdx simulator::thread_index
+#define blockIdx simulator::block_index
+#define gridDim simulator::grid_size
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
+inline void __syncthreads() {
+    simulator::meet_block();
+}
+
+template <class T> T __shfl_sync(unsigned mask, T value, int lane) {
+    return simulator::shuffle(mask, value, lane);
+}
+
+template <class T> T __shfl_xor_sync(unsigned mask, T value, int bits) {
+    return simulator::shuffle(mask, value, threadIdx.x ^ bits);
+}
+
+template <class T> T __shfl_up_sync(unsigned mask, T value, unsigned distance) {
+    const unsigned lane = threadIdx.x % 32;
+    return simulator::shuffle(mask, value, lane < distance ? lane : lane - distance);
+}
+
+inline unsigned __ballot_sync(unsigned mask, bool vote) {
+    const uint64_t *votes = simulator::meet_warp(mask, vote);
+    unsigned bits = 0;
+    for (int lane = 0; lane < 32; lane++)
+        bits |= static_cast<unsigned>(votes[lane]) << lane;
+    return bits;
+}
+
+inline int __popc(unsigned bits) {
+    return __builtin_popcount(bits);
+}
+
+inline long long __double_as_longlong(double value) {
+    return __builtin_bit_cast(long long, value);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// A clock of 1 GHz.
+inline long long clock64() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+template <class T> T atomicAdd(T *address, T value) {
+    const T old = *address;
+    *address = old + value;
+    return old;
+}
+
+template <class T> T atomicCAS(T *address, T expected, T value) {
+    const T old = *address;
+    *address = old == expected ? value : old;
+    return old;
+}

@@ -1,0 +1,46 @@
+// What the simulator's parts share.
+#pragma once
+
+#include "simulated_device.h"
+
+#include <initializer_list>
+#include <mutex>
+
+namespace simulator {
+
+constexpr int DEVICES = 2, HOST = -1;
+
+// Every entry point holds it.
+extern std::recursive_mutex machine;
+#define EXCLUSIVELY const std::lock_guard lock(simulator::machine)
+
+extern thread_local int current_device;
+
+// Keeps the error for cudaGetLastError, and returns it.
+cudaError_t fail(cudaError_t error);
+
+// For what is undefined on a GPU. It aborts.
+[[noreturn]] void fault(const char *message);
+
+// Device memory can be touched only while one of these exists.
+struct DeviceAccess {
+    DeviceAccess();
+    ~DeviceAccess();
+};
+
+// A device's ordinal, or HOST.
+int owner_of(const void *address);
+
+// Whether the bytes lie within one live allocation.
+bool is_allocated(const void *address, size_t bytes);
+
+// Faults unless each address is null or on the current device.
+void require_on_device(std::initializer_list<const void *> addresses);
+
+int device_of(cudaStream_t stream);
+
+// The work runs as late as it can: when the host waits for it, or for something that follows it.
+void defer(cudaStream_t stream, std::function<void()> work);
+void drain(int device);
+
+} // namespace simulator

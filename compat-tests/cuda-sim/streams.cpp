@@ -1,0 +1,126 @@
+// Streams and events.
+#include "simulator.h"
+
+#include <deque>
+#include <list>
+#include <vector>
+
+// An event marks a place in a stream: the count of steps up to it.
+struct CUevent_st {
+    CUstream_st *stream;
+    uint64_t steps;
+};
+
+struct CUstream_st {
+    struct Step {
+        std::vector<CUevent_st> after;
+        std::function<void()> work;
+    };
+
+    int device;
+    bool blocking; // takes turns with its device's default stream
+    std::deque<Step> pending{};
+    uint64_t queued = 0, done = 0;
+};
+
+namespace simulator {
+
+// Events may outlive their stream, so streams are kept for good.
+static std::list<CUstream_st> created;
+static CUstream_st defaults[DEVICES] = {{0, false}, {1, false}};
+
+static CUstream_st &resolve(cudaStream_t stream) {
+    return stream && stream != cudaStreamLegacy ? *stream : defaults[current_device];
+}
+
+static CUevent_st end_of(CUstream_st &stream) {
+    return {&stream, stream.queued};
+}
+
+static void reach(CUevent_st mark) {
+    const DeviceAccess access;
+    while (mark.stream && mark.stream->done < mark.steps) {
+        const CUstream_st::Step step = std::move(mark.stream->pending.front());
+        mark.stream->pending.pop_front();
+        for (const CUevent_st &earlier : step.after)
+            reach(earlier);
+        if (step.work)
+            step.work();
+        mark.stream->done++;
+    }
+}
+
+static CUevent_st append(CUstream_st &stream, CUstream_st::Step step) {
+    if (stream.blocking)
+        step.after.push_back(end_of(defaults[stream.device]));
+    if (&stream == &defaults[stream.device])
+        for (CUstream_st &other : created)
+            if (other.blocking && other.device == stream.device)
+                step.after.push_back(end_of(other));
+    stream.pending.push_back(std::move(step));
+    stream.queued++;
+    return end_of(stream);
+}
+
+int device_of(cudaStream_t stream) {
+    return resolve(stream).device;
+}
+
+void defer(cudaStream_t stream, std::function<void()> work) {
+    append(resolve(stream), {{}, std::move(work)});
+}
+
+void drain(int device) {
+    reach(end_of(defaults[device]));
+    for (CUstream_st &stream : created)
+        if (stream.device == device)
+            reach(end_of(stream));
+}
+
+} // namespace simulator
+
+using namespace simulator;
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+    EXCLUSIVELY;
+    *stream = &created.emplace_back(CUstream_st{current_device, !(flags & cudaStreamNonBlocking)});
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return stream ? cudaSuccess : fail(cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    EXCLUSIVELY;
+    reach(append(resolve(stream), {}));
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize() {
+    EXCLUSIVELY;
+    drain(current_device);
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
+    *event = new CUevent_st{};
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    delete event;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    EXCLUSIVELY;
+    *event = append(resolve(stream), {});
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+    EXCLUSIVELY;
+    append(resolve(stream), {{*event}, nullptr});
+    return cudaSuccess;
+}

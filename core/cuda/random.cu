@@ -1,0 +1,85 @@
+// Distributions.
+#include "philox.cuh"
+
+namespace wk {
+namespace drawing {
+
+// Four words make two elements: two 64-bit draws, or both deviates of one normal pair.
+template <class Draw> struct Pairs {
+    Walk out;
+    int64_t count;
+    Philox philox;
+    Draw draw;
+    __device__ void operator()(int64_t pair) const {
+        const uint4 words = philox(pair);
+        for (int64_t i = 2 * pair; i < 2 * pair + 2 && i < count; i++)
+            store_as(out[i], out.dtype, draw(words, i));
+    }
+};
+
+template <class Draw>
+wick_status fill_pairs(const Run &run, const wick_call &call, const Draw &draw) {
+    Pairs<Draw> kernel{{}, wick_count(call.operand[0]), Philox(call.with.generator), draw};
+    WK_TRY(walk_of(&kernel.out, call.operand[0]));
+    return for_each(run, wk_ceil_div(kernel.count, 2), kernel);
+}
+
+__device__ inline double own_fraction(uint4 words, int64_t i) {
+    return i % 2 ? fraction_of(words.z, words.w) : fraction_of(words.x, words.y);
+}
+
+struct Integers {
+    uint64_t low, span;
+    __device__ int64_t operator()(uint4 words, int64_t i) const {
+        const unsigned word = i % 2 ? words.z : words.x;
+        return static_cast<int64_t>(
+            low + (span > UINT32_MAX ? word : word % static_cast<uint32_t>(span)));
+    }
+};
+
+struct Reals {
+    Walk chances;
+    double p, q, least, greatest;
+    wick_op op;
+
+    __device__ double operator()(uint4 words, int64_t i) const {
+        if (wk_is_normal(op)) {
+            const double angle = 2 * M_PI * fraction_of(words.x, words.y);
+            return wk_from_normal(op,
+                                  wk_radius_of(fraction_of(words.z, words.w)) *
+                                      (i % 2 ? std::sin(angle) : std::cos(angle)),
+                                  p, q);
+        }
+        const double u = own_fraction(words, i);
+        if (op == WICK_OP_UNIFORM) // by halves, since the span itself may overflow
+            return std::fmin(std::fmax((u * (q / 2 - p / 2) + p / 2) * 2, least), greatest);
+        return wk_from_fraction(op, u,
+                                chances.data ? load_as<double>(chances[i], chances.dtype) : p, q);
+    }
+};
+
+} // namespace drawing
+
+wick_status random(Run &run, const wick_call &call, wick_dtype dtype) {
+    if (call.op == WICK_OP_RANDOM_INTEGERS) {
+        const auto low = static_cast<uint64_t>(call.scalar[0].as.integer);
+        return drawing::fill_pairs(
+            run, call,
+            drawing::Integers{low, static_cast<uint64_t>(call.scalar[1].as.integer) - low});
+    }
+    drawing::Reals draw{};
+    draw.op = call.op;
+    if (call.op == WICK_OP_BERNOULLI_EACH) {
+        WK_TRY(wk_check_probabilities(&run.context, call.operand[1]));
+        WK_TRY(walk_of(&draw.chances, call.operand[1],
+                       wk_walk_shape(run.caller, call.operand[0], call.operand[1])));
+    } else {
+        draw.p = wick_scalar_to_double(call.scalar[0]);
+        draw.q = wick_scalar_to_double(call.scalar[wick_op_describe(call.op)->scalars - 1]);
+    }
+    if (call.op == WICK_OP_UNIFORM)
+        wk_uniform_bounds(dtype, draw.p, draw.q, &draw.least, &draw.greatest);
+    return drawing::fill_pairs(run, call, draw);
+}
+
+} // namespace wk

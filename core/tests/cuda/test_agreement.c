@@ -1,0 +1,211 @@
+/* Every op gives on a CUDA device what it gives on the CPU, in every dtype and layout. */
+#include "../examples.h"
+#include "device.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    array *operand[WICK_MAX_OPERANDS];
+    const wick_view *view[WICK_MAX_OPERANDS];
+} operands;
+
+static wick_status run_on_device(example *given, const wick_context *context, operands *result,
+                                 bool scrambled) {
+    wick_device device = random_device();
+    *result = (operands){0};
+    for (int i = 0; i < given->info->operand_count; i++) {
+        result->operand[i] = copy_array(given->call.operand[i], scrambled && random_in(0, 3));
+        result->view[i] = upload(result->operand[i], device);
+    }
+    wick_status status = run_example(given, context, result->view);
+    int current = -1;
+    CUDA_OK(cudaGetDevice(&current));
+    REQUIRE(current == 0, "%s changes the current device", given->info->name);
+    for (int i = 0; i < given->info->operand_count; i++) {
+        download(result->operand[i], result->view[i]);
+        result->view[i] = &result->operand[i]->view;
+        REQUIRE(sentinels_intact(result->operand[i]), "%s wrote outside operand %d",
+                given->info->name, i);
+    }
+    return status;
+}
+
+/* Sums are grouped otherwise, and each device has its own exp, sin and the like. */
+static double tolerance_of(const example *given) {
+    wick_op op = given->call.op;
+    switch (given->info->kind) {
+    case WICK_KIND_MAP:
+        if ((op < WICK_OP_EXP || op > WICK_OP_TANH) && op != WICK_OP_POW && op != WICK_OP_ATAN2)
+            return 0;
+        break;
+    case WICK_KIND_HISTOGRAM:
+    case WICK_KIND_SORT:
+    case WICK_KIND_INDEX:
+    case WICK_KIND_MASK:
+    case WICK_KIND_TRIANGLE:
+        return 0;
+    default:
+        break;
+    }
+    return given->dtype == WICK_F64   ? 1e-12
+           : given->dtype == WICK_F32 ? 1e-5
+           : given->dtype == WICK_F16 ? 2e-3
+                                      : 0;
+}
+
+static void require_equal(const example *given, int i, const wick_view *actual,
+                          const wick_view *expected, double tolerance) {
+    int64_t at = first_difference(actual, expected, tolerance);
+    REQUIRE(at < 0, "%s on %s, operand %d of %s, dim %d: element %ld is %.17g instead of %.17g",
+            given->info->name, wick_dtype_name(given->dtype), i,
+            wick_describe_shape(actual->rank, actual->shape).text, given->call.dim, at,
+            value_at(actual, at), value_at(expected, at));
+}
+
+/* A device draws from a stream of its own, so its reference is itself, on dense operands. */
+static bool draws(const example *given) {
+    return given->info->kind >= WICK_KIND_RANDOM && given->call.op != WICK_OP_ALIAS_SETUP;
+}
+
+static operands reference(example *given) {
+    operands result = {0};
+    if (draws(given)) {
+        OK(run_on_device(given, &on_streams, &result, false));
+        return result;
+    }
+    for (int i = 0; i < given->info->operand_count; i++)
+        result.view[i] = &copy_array(given->call.operand[i], false)->view;
+    OK(run_example(given, NULL, result.view));
+    return result;
+}
+
+/* Which of two writes to one place lasts is open on a device, so make them equal. And as halves
+ * round at each step of a sum, keep those small. */
+static void remove_races(const example *given) {
+    const wick_view *const *operand = given->call.operand;
+    bool adds_halves = given->call.op == WICK_OP_SCATTER_ADD && given->dtype == WICK_F16;
+    if (given->call.op != WICK_OP_SCATTER && !adds_halves)
+        return;
+    for (int64_t i = 0, count = wick_count(operand[1]); i < count; i++)
+        set_at(operand[2], i, fmod(value_at(operand[1], i), 5));
+}
+
+/* The sign of an eigenvector or a singular vector is open. */
+static void remove_signs(const example *given, const wick_view *view) {
+    wick_op op = given->call.op;
+    if (op == WICK_OP_SYMMETRIC_EIGEN || op == WICK_OP_EIGEN || op == WICK_OP_SVD)
+        OK(wick_abs(NULL, view, view));
+}
+
+static void require_agreement(const example *given, const operands *actual,
+                              const operands *expected) {
+    for (int i = 0; i < given->info->operand_count; i++) {
+        if (i >= given->info->outputs) {
+            require_equal(given, i, actual->view[i], given->call.operand[i], 0);
+        } else if (given->call.op != WICK_OP_SVD || i != 3) { /* which holds only debris */
+            remove_signs(given, actual->view[i]);
+            remove_signs(given, expected->view[i]);
+            require_equal(given, i, actual->view[i], expected->view[i],
+                          draws(given) ? 0 : tolerance_of(given));
+        }
+    }
+}
+
+static void for_each_example(wick_op op, int rounds, int large, void (*check)(example *, int)) {
+    const char *more = getenv("WICK_TEST_SEED");
+    seed_tests(op + (more ? 1000 * strtoull(more, NULL, 10) : 0));
+    for (wick_dtype dtype = 0; dtype < WICK_DTYPE_COUNT; dtype++) {
+        for (int round = 0; round < rounds && wick_dtype_in(dtype, wick_op_describe(op)->dtypes);
+             round++) {
+            example given;
+            make_example(&given, op, dtype,
+                         round < large && (dtype == WICK_F32 || dtype == WICK_U8));
+            remove_races(&given);
+            check(&given, round);
+            free_uploads();
+        }
+    }
+}
+
+static void check_layouts(example *given, int round) {
+    operands expected = reference(given), actual;
+    wick_status status = run_on_device(given, &on_streams, &actual, round % 3 != 0);
+    if (given->call.op == WICK_OP_PIVOTED_CHOLESKY) {
+        REQUIRE(status == WICK_BAD_DEVICE, "only the CPU has a pivoted Cholesky factorization");
+        return;
+    }
+    OK(status);
+    require_agreement(given, &actual, &expected);
+}
+
+START_TEST(the_device_agrees_with_the_cpu) {
+    for_each_example(_i, 6, 2, check_layouts);
+}
+END_TEST
+
+static void check_special_values(example *given, int round) {
+    static const double special[] = {NAN, INFINITY, -INFINITY, 0.0, -0.0};
+    for (int i = given->info->outputs; i < given->info->operand_count; i++) {
+        const wick_view *x = given->call.operand[i];
+        for (int n = 0; n < 3 && wick_dtype_in(x->dtype, WICK_FLOATING); n++)
+            set_at(x, random_in(0, wick_count(x) - 1), special[random_in(0, 4)]);
+    }
+    check_layouts(given, round);
+}
+
+START_TEST(and_on_nan_and_infinity) {
+    for_each_example(_i, 4, 0, check_special_values);
+}
+END_TEST
+
+typedef struct {
+    int until_failure, held;
+} ration;
+
+static void *allocate_rationed(void *state, wick_device device, void *stream, size_t bytes) {
+    ration *self = state;
+    void *block = NULL;
+    if (self->until_failure-- == 0)
+        return NULL;
+    self->held++;
+    if (device == WICK_CPU)
+        return malloc(bytes);
+    CUDA_OK(cudaMallocAsync(&block, bytes, stream));
+    return block;
+}
+
+static void release_rationed(void *state, wick_device device, void *stream, void *block) {
+    ((ration *)state)->held--;
+    if (device == WICK_CPU)
+        free(block);
+    else
+        CUDA_OK(cudaFreeAsync(block, stream));
+}
+
+static void check_allocation_failures(example *given, int allowed) {
+    ration memory = {allowed, 0};
+    wick_context context = on_streams;
+    context.scratch = &(wick_allocator){allocate_rationed, release_rationed, &memory};
+    operands actual;
+    wick_status status = run_on_device(given, &context, &actual, true);
+    REQUIRE(memory.held == 0, "%s leaks when allocation %d fails", given->info->name, allowed);
+    if (memory.until_failure >= 0)
+        return;
+    REQUIRE(status == WICK_OUT_OF_MEMORY, "%s hides the failure of allocation %d",
+            given->info->name, allowed);
+    for (int i = 0; i < given->info->operand_count; i++)
+        require_equal(given, i, actual.view[i], given->call.operand[i], 0);
+}
+
+START_TEST(a_failed_allocation_changes_nothing) {
+    for_each_example(_i, 8, 0, check_allocation_failures);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    use_devices(tests);
+    tcase_add_loop_test(tests, the_device_agrees_with_the_cpu, 0, WICK_OP_COUNT);
+    tcase_add_loop_test(tests, and_on_nan_and_infinity, 0, WICK_OP_GATHER + 1);
+    tcase_add_loop_test(tests, a_failed_allocation_changes_nothing, WICK_OP_WHERE, WICK_OP_COUNT);
+}

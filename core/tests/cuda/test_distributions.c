@@ -1,0 +1,90 @@
+/* A device has its own random stream, so its draws are compared with the CPU's as samples. */
+#include "device.h"
+
+#include <math.h>
+
+enum { DRAWS = 40000 };
+
+static wick_generator generator;
+
+static const wick_view *placed(const wick_view *host, wick_device device) {
+    return device == WICK_CPU ? host : upload(copy_array(host, false), device);
+}
+
+static wick_status draw(wick_op op, const wick_view *out) {
+    const wick_view *weights = placed(ARRAY(WICK_F32, (1, 5), 1, 0, 4, 2, 3), out->device);
+    wick_view rows = *out, row = *weights;
+    rows.rank = 2;
+    rows.shape = (int64_t[]){1, DRAWS};
+    rows.stride = (int64_t[]){DRAWS, 1};
+    row.rank = 1, row.shape++, row.stride++;
+    if (op == WICK_OP_MULTINOMIAL)
+        return wick_multinomial(NULL, &rows, &generator, weights, WICK_REPLACE);
+    if (op == WICK_OP_ALIAS_DRAW) {
+        const wick_view *alias = placed(ARRAY(WICK_I64, (5), 0), out->device);
+        OK(wick_alias_setup(NULL, alias, &row, &row));
+        return wick_alias_draw(NULL, out, &generator, alias, &row);
+    }
+    if (op == WICK_OP_ALIAS_SETUP) { /* stands for the second of two draws without replacement */
+        wick_view each = *weights, pairs = *placed(ARRAY(WICK_I64, (DRAWS, 2), 0), out->device);
+        each.shape = (int64_t[]){DRAWS, 5};
+        each.stride = (int64_t[]){0, 1};
+        OK(wick_multinomial(NULL, &pairs, &generator, &each, 0));
+        pairs.rank = 1;
+        pairs.data = (int64_t *)pairs.data + 1;
+        return wick_copy(NULL, out, &pairs);
+    }
+    const wick_scalar scalars[] = {op == WICK_OP_RANDOM_INTEGERS ? wick_int(-3) : wick_real(0.3),
+                                   wick_int(4)};
+    wick_call call = {.op = op, .operand = {out}, .scalar = scalars, .with.generator = &generator};
+    if (op == WICK_OP_BERNOULLI_EACH)
+        call.operand[1] = placed(ARRAY(WICK_F32, (DRAWS), 0, 0.25, 1), out->device);
+    return wick_dispatch(NULL, &call);
+}
+
+static const wick_view *sample(wick_op op, wick_device device) {
+    const wick_view *host = ARRAY(op > WICK_OP_PERMUTATION ? WICK_I64 : WICK_F32, (DRAWS), 0),
+                    *out = placed(host, device);
+    OK(draw(op, out));
+    OK(wick_copy(NULL, host, out));
+    return host;
+}
+
+/* The statistic of Kolmogorov and Smirnov. It sorts both samples. */
+static double greatest_gap(const wick_view *a, const wick_view *b) {
+    OK(wick_sort(NULL, a, NULL, a, 0, 0));
+    OK(wick_sort(NULL, b, NULL, b, 0, 0));
+    double gap = 0;
+    for (int64_t i = 0, below = 0; i < DRAWS; i++) {
+        while (below < DRAWS && value_at(b, below) <= value_at(a, i))
+            below++;
+        if (i + 1 == DRAWS || value_at(a, i + 1) != value_at(a, i))
+            gap = fmax(gap, fabs((double)(i + 1 - below)) / DRAWS);
+    }
+    return gap;
+}
+
+static double share_of_rises(const wick_view *x) {
+    double rises = 0;
+    for (int64_t i = 1; i < DRAWS; i++)
+        rises += value_at(x, i) > value_at(x, i - 1);
+    return rises / DRAWS;
+}
+
+START_TEST(draws_follow_the_cpus_distribution) {
+    wick_generator_seed(&generator, 7);
+    const wick_view *expected = sample(_i, WICK_CPU), *first = sample(_i, WICK_CUDA(0)),
+                    *second = sample(_i, WICK_CUDA(0));
+    REQUIRE(first_difference(first, second, 0) >= 0, "the stream does not advance");
+    ck_assert_double_eq_tol(share_of_rises(first), share_of_rises(expected), 0.01);
+    /* Chance exceeds this once in ten thousand. */
+    ck_assert_double_lt(greatest_gap(first, expected),
+                        _i == WICK_OP_PERMUTATION ? 1e-9 : 2.23 * sqrt(2.0 / DRAWS));
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    use_devices(tests);
+    tcase_add_loop_test(tests, draws_follow_the_cpus_distribution, WICK_OP_RANDOM_INTEGERS,
+                        WICK_OP_COUNT);
+}
