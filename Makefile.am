@@ -17,7 +17,7 @@ TEST_EXTENSIONS = .sh
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
-.PHONY: bench check-gpu record
+.PHONY: bench bench-gpu gpu-bundle check-gpu record
 
 include core/Makefile.inc
 if CUDA
@@ -25,6 +25,9 @@ include core/cuda/Makefile.inc
 endif
 include codegen/Makefile.inc
 include th/Makefile.inc
+if CUDA
+include thc/Makefile.inc
+endif
 include migration/Makefile.inc
 include examples/Makefile.inc
 include bench/Makefile.inc
@@ -33,6 +36,7 @@ include compat-tests/Makefile.inc
 include core/tests/Makefile.inc
 if CUDA
 include core/tests/cuda/Makefile.inc
+include compat-tests/thc/Makefile.inc
 endif
 if SIMULATOR
 include compat-tests/cuda-sim/Makefile.inc

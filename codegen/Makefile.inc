@@ -4,7 +4,8 @@ GENERATOR = \
 	codegen/headers.py \
 	codegen/table.py \
 	codegen/wrappers.py \
-	codegen/th.api
+	codegen/th.api \
+	codegen/thc.api
 
 # The generator completes these, and adds the headers that it writes whole.
 HEADER_TEMPLATES = \
@@ -32,7 +33,38 @@ HEADER_TEMPLATES = \
 	th/include/TH/generic/THStorage.h \
 	th/include/TH/generic/THTensor.h \
 	th/include/TH/vector/AVX.h \
-	th/include/TH/vector/AVX2.h
+	th/include/TH/vector/AVX2.h \
+	thc/include/THC/THC.h \
+	thc/include/THC/THCAllocator.h \
+	thc/include/THC/THCApply.cuh \
+	thc/include/THC/THCAtomics.cuh \
+	thc/include/THC/THCBlas.h \
+	thc/include/THC/THCCachingAllocator.h \
+	thc/include/THC/THCCachingHostAllocator.h \
+	thc/include/THC/THCCompatibility.h \
+	thc/include/THC/THCDeviceTensor.cuh \
+	thc/include/THC/THCDeviceTensorUtils.cuh \
+	thc/include/THC/THCDeviceUtils.cuh \
+	thc/include/THC/THCGeneral.h \
+	thc/include/THC/THCHalf.h \
+	thc/include/THC/THCNumerics.cuh \
+	thc/include/THC/THCReduceApplyUtils.cuh \
+	thc/include/THC/THCSleep.h \
+	thc/include/THC/THCStorage.h \
+	thc/include/THC/THCStorageCopy.h \
+	thc/include/THC/THCStream.h \
+	thc/include/THC/THCTensor.h \
+	thc/include/THC/THCTensorConv.h \
+	thc/include/THC/THCTensorCopy.h \
+	thc/include/THC/THCTensorInfo.cuh \
+	thc/include/THC/THCTensorMath.h \
+	thc/include/THC/THCTensorRandom.h \
+	thc/include/THC/THCTensorSort.cuh \
+	thc/include/THC/THCTensorTypeUtils.cuh \
+	thc/include/THC/THCThreadLocal.h \
+	thc/include/THC/THCThrustAllocator.cuh \
+	thc/include/THC/generic/THCStorage.h \
+	thc/include/THC/generic/THCTensor.h
 
 thincludedir = $(includedir)/TH
 thinclude_HEADERS = \
@@ -86,13 +118,63 @@ thvector_HEADERS = \
 	generated/include/TH/vector/AVX.h \
 	generated/include/TH/vector/AVX2.h
 
-GENERATED = generated/wrappers.c generated/libTH.map $(thinclude_HEADERS) $(thgeneric_HEADERS) \
-	$(thvector_HEADERS)
+THC_TOP_LEVEL = \
+	generated/include/THC/THC.h \
+	generated/include/THC/THCAllocator.h \
+	generated/include/THC/THCApply.cuh \
+	generated/include/THC/THCAtomics.cuh \
+	generated/include/THC/THCBlas.h \
+	generated/include/THC/THCCachingAllocator.h \
+	generated/include/THC/THCCachingHostAllocator.h \
+	generated/include/THC/THCCompatibility.h \
+	generated/include/THC/THCDeviceTensor.cuh \
+	generated/include/THC/THCDeviceTensorUtils.cuh \
+	generated/include/THC/THCDeviceUtils.cuh \
+	generated/include/THC/THCGeneral.h \
+	generated/include/THC/THCGenerateAllTypes.h \
+	generated/include/THC/THCGenerateByteType.h \
+	generated/include/THC/THCGenerateCharType.h \
+	generated/include/THC/THCGenerateDoubleType.h \
+	generated/include/THC/THCGenerateFloatType.h \
+	generated/include/THC/THCGenerateFloatTypes.h \
+	generated/include/THC/THCGenerateHalfType.h \
+	generated/include/THC/THCGenerateIntType.h \
+	generated/include/THC/THCGenerateLongType.h \
+	generated/include/THC/THCGenerateShortType.h \
+	generated/include/THC/THCHalf.h \
+	generated/include/THC/THCNumerics.cuh \
+	generated/include/THC/THCReduceApplyUtils.cuh \
+	generated/include/THC/THCSleep.h \
+	generated/include/THC/THCStorage.h \
+	generated/include/THC/THCStorageCopy.h \
+	generated/include/THC/THCStream.h \
+	generated/include/THC/THCTensor.h \
+	generated/include/THC/THCTensorConv.h \
+	generated/include/THC/THCTensorCopy.h \
+	generated/include/THC/THCTensorInfo.cuh \
+	generated/include/THC/THCTensorMath.h \
+	generated/include/THC/THCTensorRandom.h \
+	generated/include/THC/THCTensorSort.cuh \
+	generated/include/THC/THCTensorTypeUtils.cuh \
+	generated/include/THC/THCThreadLocal.h \
+	generated/include/THC/THCThrustAllocator.cuh
+THC_GENERIC = \
+	generated/include/THC/generic/THCStorage.h \
+	generated/include/THC/generic/THCStorageCopy.h \
+	generated/include/THC/generic/THCTensor.h \
+	generated/include/THC/generic/THCTensorCopy.h \
+	generated/include/THC/generic/THCTensorMath.h \
+	generated/include/THC/generic/THCTensorRandom.h
+
+GENERATED = generated/th-wrappers.c generated/libTH.map $(thinclude_HEADERS) $(thgeneric_HEADERS) \
+	$(thvector_HEADERS) generated/thc-wrappers.c generated/libTHC.map $(THC_TOP_LEVEL) $(THC_GENERIC)
 BUILT_SOURCES = $(GENERATED)
-EXTRA_DIST += $(GENERATOR) $(HEADER_TEMPLATES) generated/stamp generated/libTH.map
+EXTRA_DIST += $(GENERATOR) $(HEADER_TEMPLATES) generated/stamp generated/libTH.map \
+	generated/libTHC.map
 MAINTAINERCLEANFILES = $(GENERATED) generated/stamp
 
-generated/stamp: $(GENERATOR) $(HEADER_TEMPLATES) $(HELPER_DECLARATIONS) $(wickinclude_HEADERS)
+generated/stamp: $(GENERATOR) $(HEADER_TEMPLATES) $(HELPER_DECLARATIONS) thc/ops.h \
+		$(wickinclude_HEADERS)
 	$(AM_V_GEN)$(PYTHON) -B $(srcdir)/codegen/generate.py generated && touch $@
 
 # The recipe does nothing, but its presence makes make look at the files' times again.

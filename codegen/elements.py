@@ -1,9 +1,9 @@
-"""The element types of TH."""
+"""The element types of TH and THC."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,15 @@ class Element:
     def floating(self) -> bool:
         return self.accreal != "long"
 
+    @property
+    def cuda_name(self) -> str:
+        return "Cuda" if self.name == "Float" else f"Cuda{self.name}"
+
+    def on_device(self) -> Element:
+        """THC has its own half, and accumulates floats as floats."""
+        real = "half" if self.name == "Half" else self.real
+        return replace(self, real=real, accreal="float" if self.name == "Float" else self.accreal)
+
     def spell(self, text: str) -> str:
         """Replaces the generic names in a C declaration with this type's."""
         words = {
@@ -25,6 +34,8 @@ class Element:
             "accreal": self.accreal,
             "THTensor": f"TH{self.name}Tensor",
             "THStorage": f"TH{self.name}Storage",
+            "THCTensor": f"TH{self.cuda_name}Tensor",
+            "THCStorage": f"TH{self.cuda_name}Storage",
         }
         return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), text)
 
@@ -45,6 +56,7 @@ SETS = {
     "numeric": ELEMENTS[:7],
     "integer": ELEMENTS[:5],
     "floating": ELEMENTS[5:7],
+    "inexact": ELEMENTS[5:],
     "-": (),
     **{element.name: (element,) for element in ELEMENTS},
 }

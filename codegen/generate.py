@@ -1,4 +1,4 @@
-"""Generates libTH's headers, wrappers and export list from th.api."""
+"""Generates the headers, wrappers and export lists of libTH and libTHC from their tables."""
 
 from __future__ import annotations
 
@@ -7,32 +7,41 @@ import sys
 from pathlib import Path
 
 from headers import public_headers
-from table import TableError, read_table
+from table import Row, TableError, read_table
 from wrappers import read_helpers, wrapper
 
 ROOT = Path(__file__).resolve().parent.parent
 
-WRAPPERS_HEAD = """\
-/* Generated from codegen/th.api. */
-#include "legacy/ops.h"
-#include "legacy/sizes.h"
-#include "legacy/views.h"
-"""
+# Declared by hand, since C cannot spell its type.
+CPP_ONLY = {"THC": ["THCCachingAllocator_getCudaFreeMutex"]}
+
+
+def library_files(library: str, rows: list[Row], headers: list[str]) -> dict[str, str]:
+    """`headers` declare the helpers that only this library has."""
+    folder = library.lower()
+    symbols = [instance for row in rows for instance in row.instances()]
+    shared = [*ROOT.glob("th/legacy/*.h"), *ROOT.glob("core/include/wick/*.h")]
+    helpers = read_helpers([*shared, *(ROOT / folder / header for header in headers)])
+    included = ["legacy/ops.h", "legacy/sizes.h", "legacy/views.h", *headers]
+    head = "".join(f'#include "{header}"\n' for header in included)
+    wrappers = [wrapper(row, helpers) for row in symbols if row.kind not in ("manual", "variable")]
+    # The version script has no name, so a client linked against Wick can still use the original.
+    names = [row.name for row in symbols] + CPP_ONLY.get(library, [])
+    exports = "".join(f"        {name};\n" for name in names)
+    public = public_headers(library, rows, ROOT / folder / "include" / library)
+    return {
+        f"{folder}-wrappers.c": "\n".join(
+            [f"/* Generated from codegen/{folder}.api. */\n{head}", *wrappers]
+        ),
+        f"lib{library}.map": f"{{\n    global:\n{exports}    local:\n        *;\n}};\n",
+        **{f"include/{library}/{name}": text for name, text in public.items()},
+    }
 
 
 def generated_files() -> dict[str, str]:
-    rows = read_table(ROOT / "codegen/th.api")
-    symbols = [instance for row in rows for instance in row.instances()]
-    helpers = read_helpers([*ROOT.glob("th/legacy/*.h"), *ROOT.glob("core/include/wick/*.h")])
-    wrappers = [wrapper(row, helpers) for row in symbols if row.kind not in ("manual", "variable")]
-    # The version script has no name, so a client linked against Wick can still use the original.
-    exports = "".join(f"        {row.name};\n" for row in symbols)
-    headers = public_headers(rows, ROOT / "th/include/TH")
-    return {
-        "wrappers.c": "\n".join([WRAPPERS_HEAD, *wrappers]),
-        "libTH.map": f"{{\n    global:\n{exports}    local:\n        *;\n}};\n",
-        **{f"include/TH/{name}": text for name, text in headers.items()},
-    }
+    th = read_table(ROOT / "codegen/th.api")
+    thc = read_table(ROOT / "codegen/thc.api", th)
+    return library_files("TH", th, ["place.h"]) | library_files("THC", thc, ["ops.h"])
 
 
 def main() -> None:

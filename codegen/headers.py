@@ -1,4 +1,4 @@
-"""Writes the public headers: prototypes from the table, and the THGenerate family."""
+"""Writes the public headers: prototypes from a table, and the Generate family."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from table import Row
 MARKER = "/* @PROTOTYPES@ */"
 
 GENERIC_FRAME = f"""\
-#ifndef TH_GENERIC_FILE
-#define TH_GENERIC_FILE "{{header}}"
+#ifndef {{library}}_GENERIC_FILE
+#define {{library}}_GENERIC_FILE "{{header}}"
 #else
 
 {MARKER}
@@ -23,106 +23,126 @@ GENERIC_FRAME = f"""\
 #endif
 """
 
+GROUPS = {
+    "TH": {
+        "Float": SETS["floating"],
+        "Int": SETS["integer"],
+        "All": SETS["floating"] + SETS["integer"],
+    },
+    "THC": {
+        "Float": SETS["Half"] + SETS["floating"],
+        "All": SETS["integer"] + SETS["Half"] + SETS["floating"],
+    },
+}
 
-def _prototypes(row: Row) -> Iterator[str]:
+
+def _prototypes(library: str, row: Row) -> Iterator[str]:
     if row.comment:
         yield "\n/* " + "\n * ".join(row.comment) + " */"
     if row.header.startswith("generic/"):
         for each in row.for_each_source():
-            name = re.sub(r"TH\{T\}(\w+?_)(\w+)", r"TH\1(\2)", each.name)
-            yield f"TH_API {replace(each, name=name).declaration()};"
+            name = re.sub(r"TH(?:\{T\}|\{(C)\})(\w+?_)(\w+)", r"TH\1\2(\3)", each.name)
+            yield f"{library}_API {replace(each, name=name).declaration()};"
     else:
-        yield from (f"TH_API {each.declaration()};" for each in row.instances())
+        yield from (f"{library}_API {each.declaration()};" for each in row.instances())
 
 
-def _declarations(header: str, rows: list[Row]) -> str:
+def _declarations(library: str, header: str, rows: list[Row]) -> str:
     """A generic header is included for more types than some of its rows have."""
-    included_for = SETS["floating" if header == "generic/THTensorLapack.h" else "numeric"]
+    group = "Float" if header == "generic/THTensorLapack.h" else "All"
+    included_for = {element.name for element in GROUPS[library][group]}
     lines: list[str] = []
-    for elements, run in groupby(rows, key=lambda row: row.elements):
-        body = [line for row in run for line in _prototypes(row)]
-        if header.startswith("generic/") and not set(included_for) <= set(elements):
-            test = " || ".join(f"defined(TH_REAL_IS_{e.name.upper()})" for e in elements)
+    for names, run in groupby(rows, key=lambda row: [e.name for e in row.elements]):
+        body = [line for row in run for line in _prototypes(library, row)]
+        if header.startswith("generic/") and not included_for <= set(names):
+            test = " || ".join(f"defined({library}_REAL_IS_{name.upper()})" for name in names)
             body = [f"#if {test}", *body, "#endif"]
         lines += body
     return "\n".join(lines).strip()
 
 
-def _generator_frame(name: str, summary: str, body: Iterable[str]) -> str:
-    return "\n".join(
-        [
-            f"/* Includes TH_GENERIC_FILE {summary}. */",
-            "#ifndef TH_GENERIC_FILE",
-            f'#error "define TH_GENERIC_FILE before including {name}"',
-            "#endif",
-            "",
-            *body,
-            "",
-        ]
-    )
+def _generator_frame(library: str, name: str, types: str, body: Iterable[str]) -> tuple[str, str]:
+    lines = [
+        f"/* Includes {library}_GENERIC_FILE for {types}. */",
+        f"#ifndef {library}_GENERIC_FILE",
+        f'#error "define {library}_GENERIC_FILE before including {name}"',
+        "#endif",
+        "",
+        *body,
+        "",
+    ]
+    return name, "\n".join(lines)
 
 
-def _one_type(element: Element) -> tuple[str, str]:
+def _own_macros(library: str, element: Element) -> dict[str, str]:
     half = element.name == "Half"
+    if library == "THC":
+        return {"CReal": element.cuda_name}
+    return {
+        "THInf": element.largest,
+        "TH_CONVERT_REAL_TO_ACCREAL(x)": "TH_half2float(x)" if half else "((accreal)(x))",
+        "TH_CONVERT_ACCREAL_TO_REAL(x)": "TH_float2half(x)" if half else "((real)(x))",
+    }
+
+
+def _one_type(library: str, element: Element) -> tuple[str, str]:
+    element = element.on_device() if library == "THC" else element
     macros = {
         "real": element.real,
         "accreal": element.accreal,
         "Real": element.name,
-        "THInf": element.largest,
-        f"TH_REAL_IS_{element.name.upper()}": "",
-        "TH_CONVERT_REAL_TO_ACCREAL(x)": "TH_half2float(x)" if half else "((accreal)(x))",
-        "TH_CONVERT_ACCREAL_TO_REAL(x)": "TH_float2half(x)" if half else "((real)(x))",
+        f"{library}_REAL_IS_{element.name.upper()}": "",
+        **_own_macros(library, element),
     }
     body = [
-        *(['#include "THHalf.h"', ""] if half else []),
+        *([f'#include "{library}Half.h"', ""] if element.name == "Half" else []),
         *(f"#define {macro} {value}".rstrip() for macro, value in macros.items()),
-        "#include TH_GENERIC_FILE",
+        f"#include {library}_GENERIC_FILE",
         *(f"#undef {macro.removesuffix('(x)')}" for macro in macros),
         "",
-        "#ifndef THGenerateManyTypes",
-        "#undef TH_GENERIC_FILE",
+        f"#ifndef {library}GenerateManyTypes",
+        f"#undef {library}_GENERIC_FILE",
         "#endif",
     ]
-    name = f"THGenerate{element.name}Type.h"
-    return name, _generator_frame(name, f"for {element.real}", body)
+    return _generator_frame(library, f"{library}Generate{element.name}Type.h", element.real, body)
 
 
-def _many_types(group: str, elements: tuple[Element, ...]) -> tuple[str, str]:
-    """THGenerateManyTypes keeps TH_GENERIC_FILE alive. Whoever defined it clears both."""
-    outermost = f"TH_GENERATING_{group.upper()}_TYPES"
+def _many_types(library: str, group: str, elements: tuple[Element, ...]) -> tuple[str, str]:
+    """GenerateManyTypes keeps GENERIC_FILE alive. Whoever defined it clears both."""
+    outermost = f"{library}_GENERATING_{group.upper()}_TYPES"
+    numbers = {f"THCTypeIdx{e.name}": str(i) for i, e in enumerate(ELEMENTS, 1)}
+    numbers = (
+        {**numbers, "THCTypeIdx_(T)": "TH_CONCAT_2(THCTypeIdx, T)"} if library == "THC" else {}
+    )
     body = [
-        "#ifndef THGenerateManyTypes",
-        "#define THGenerateManyTypes",
+        f"#ifndef {library}GenerateManyTypes",
+        f"#define {library}GenerateManyTypes",
         f"#define {outermost}",
         "#endif",
+        *(f"#define {macro} {value}" for macro, value in numbers.items()),
         "",
-        *(f'#include "THGenerate{element.name}Type.h"' for element in elements),
+        *(f'#include "{library}Generate{element.name}Type.h"' for element in elements),
         "",
         f"#ifdef {outermost}",
         f"#undef {outermost}",
-        "#undef THGenerateManyTypes",
-        "#undef TH_GENERIC_FILE",
+        f"#undef {library}GenerateManyTypes",
+        f"#undef {library}_GENERIC_FILE",
         "#endif",
     ]
-    name = f"THGenerate{group}Types.h"
-    return name, _generator_frame(name, "for " + ", ".join(e.real for e in elements), body)
+    types = ", ".join(element.name for element in elements)
+    return _generator_frame(library, f"{library}Generate{group}Types.h", types, body)
 
 
-def public_headers(rows: list[Row], templates: Path) -> dict[str, str]:
-    """Every installed header, by its name under include/TH."""
+def public_headers(library: str, rows: list[Row], templates: Path) -> dict[str, str]:
+    """Every generated header, by its name in the library's include folder."""
     files = {
         path.relative_to(templates).as_posix(): path.read_text(encoding="utf-8")
-        for path in templates.rglob("*.h")
+        for path in templates.rglob("*.*h")
     }
     for header in dict.fromkeys(row.header for row in rows):
-        frame = files.get(header, GENERIC_FRAME.format(header=header))
+        frame = files.get(header, GENERIC_FRAME.format(library=library, header=header))
         own = [row for row in rows if row.header == header]
-        files[header] = frame.replace(MARKER, _declarations(header, own))
-    files.update(_one_type(element) for element in ELEMENTS)
-    groups = {
-        "Float": SETS["floating"],
-        "Int": SETS["integer"],
-        "All": SETS["floating"] + SETS["integer"],
-    }
-    files.update(_many_types(group, elements) for group, elements in groups.items())
+        files[header] = frame.replace(MARKER, _declarations(library, header, own))
+    files.update(_one_type(library, element) for element in ELEMENTS)
+    files.update(_many_types(library, *group) for group in GROUPS[library].items())
     return files

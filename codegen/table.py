@@ -1,4 +1,4 @@
-"""Reads the API table, whose first lines describe its format."""
+"""Reads the API tables, whose first lines describe their format."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ class Row:
     kind: str
     options: dict[str, str]
     comment: tuple[str, ...]
+    computes: bool = False
     element: Element | None = None
     source: Element | None = None
 
@@ -38,7 +39,9 @@ class Row:
             yield self
             return
         for source in ELEMENTS:
-            name, parameters = (t.replace("{S}", source.name) for t in (self.name, self.parameters))
+            name = self.name.replace("{S}", source.name)
+            parameters = self.parameters.replace("{S}", source.name)
+            parameters = parameters.replace("{CS}", source.cuda_name)
             yield replace(self, name=name, parameters=parameters, source=source)
 
     def instances(self) -> Iterator[Row]:
@@ -49,39 +52,80 @@ class Row:
             for element in row.elements:
                 yield replace(
                     row,
-                    name=row.name.replace("{T}", element.name),
+                    name=row.name.replace("{T}", element.name).replace("{C}", element.cuda_name),
                     returns=element.spell(row.returns),
                     parameters=element.spell(row.parameters),
                     element=element,
                 )
 
 
-def _row(place: str, line: str, header: str, prefix: str, comment: list[str]) -> Row:
+def _elements(place: str, types: str) -> tuple[Element, ...]:
+    try:
+        return tuple(element for word in types.split() for element in SETS[word])
+    except KeyError as unknown:
+        raise TableError(f"{place}: there is no type or set {unknown}") from None
+
+
+def _row(place: str, line: str, header: str, prefix: str) -> Row:
     try:
         name, types, returns, parameters, action = (cell.strip() for cell in line.split("|"))
         kind, *settings = action.split()
         options = dict(setting.split("=") for setting in settings)
-        elements = tuple(element for word in types.split() for element in SETS[word])
     except ValueError:
         message = "expected NAME | TYPES | RETURNS | PARAMETERS | KIND name=value..."
         raise TableError(f"{place}: {message}") from None
-    except KeyError as unknown:
-        raise TableError(f"{place}: there is no type or set {unknown}") from None
-    return Row(
-        place, header, prefix + name, elements, returns, parameters, kind, options, tuple(comment)
-    )
+    elements = _elements(place, types)
+    return Row(place, header, prefix + name, elements, returns, parameters, kind, options, ())
 
 
-def read_table(path: Path) -> list[Row]:
+def _for_device(text: str) -> str:
+    """A type or a parameter list of TH's, as THC has it."""
+    text = re.sub(r"\bTH(Tensor|Storage)\b", r"THC\1", text)
+    text = re.sub(r"\bTH(?:Float|(Byte|Int|Long|Double))Tensor\b", r"THCuda\1Tensor", text)
+    return text.replace("THAllocator", "THCDeviceAllocator").replace(", THGenerator *generator", "")
+
+
+def _borrowed(place: str, line: str, header: str, prefix: str, lender: list[Row]) -> Iterator[Row]:
+    types, names, *changes = (cell.strip() for cell in line.removeprefix("=").split("|"))
+    by_name = {row.name: row for row in lender}
+    for name in names.split():
+        row = by_name.get(prefix.replace("{C}", "{T}") + name)
+        if not row:
+            raise TableError(f"{place}: TH has no {name}")
+        parameters = ", ".join(filter(None, ["THCState *state", _for_device(row.parameters)]))
+        yield replace(
+            row,
+            place=place,
+            header=header,
+            name=prefix + name,
+            elements=_elements(place, types),
+            returns=_for_device(row.returns),
+            parameters=parameters.replace("int dim", "long dim") if changes else parameters,
+            comment=(),
+        )
+
+
+def read_table(path: Path, lender: list[Row] | None = None) -> list[Row]:
+    """With a `lender`, which is TH's table, the rows are THC's."""
     rows: list[Row] = []
     comment: list[str] = []
-    header = prefix = ""
+    header = prefix = computes = ""
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        if section := re.fullmatch(r"\[(\S+) ?(\S*)\]", line):
-            header, prefix = section.groups()
+        place = f"{path}:{number}"
+        if section := re.fullmatch(r"\[(\S+) ?(\S*)\]( computes|)", line):
+            header, prefix, computes = section.groups()
         elif line.startswith("##"):
             comment.append(line[2:].strip())
         elif line.strip() and not line.startswith("#"):
-            rows.append(_row(f"{path}:{number}", line, header, prefix, comment))
-            comment = []
+            found = (
+                _borrowed(place, line, header, prefix, lender or [])
+                if line.startswith("=")
+                else [_row(place, line, header, prefix)]
+            )
+            for row in found:
+                elements = tuple(e.on_device() if lender else e for e in row.elements)
+                rows.append(
+                    replace(row, elements=elements, comment=tuple(comment), computes=bool(computes))
+                )
+                comment = []
     return rows

@@ -9,7 +9,12 @@ from pathlib import Path
 
 from table import Row, TableError
 
-CONSTANT_PREFIXES = {"wick_op": "WICK_OP_", "wick_dtype": "WICK_", "th_conv_form": "TH_CONV_"}
+CONSTANT_PREFIXES = {
+    "wick_op": "WICK_OP_",
+    "wick_dtype": "WICK_",
+    "th_conv_form": "TH_CONV_",
+    "thc_route": "THC_",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ def _parameters(text: str) -> dict[str, str]:
 
 
 def read_helpers(headers: Iterable[Path]) -> dict[str, Helper]:
-    declaration = re.compile(r"^(?:static inline )?(\w+ \*?)((?:th|wick)_\w+)\(([^()]*)\)", re.M)
+    declaration = re.compile(r"^(?:static inline )?(\w+ \*?)((?:thc?|wick)_\w+)\(([^()]*)\)", re.M)
     return {
         name: Helper(name, returns.strip(), _parameters(parameters))
         for header in headers
@@ -35,6 +40,10 @@ def read_helpers(headers: Iterable[Path]) -> dict[str, Helper]:
 
 
 def _convert(value: str, c_type: str, slot_type: str) -> str:
+    if c_type == "half":
+        value, c_type = f"THC_half2float({value})", "float"
+    if (c_type, slot_type) == ("long", "int"):
+        return f"thc_narrow({value})"
     if slot_type == "wick_scalar":
         return f"wick_{'real' if re.search('float|double', c_type) else 'int'}({value})"
     if re.search(r"th_tensor|th_storage|wick_generator", slot_type):
@@ -45,7 +54,7 @@ def _convert(value: str, c_type: str, slot_type: str) -> str:
 def _array(values: dict[str, str], slot_type: str) -> str:
     item = slot_type.removesuffix("*").removesuffix("const ").removeprefix("const ").strip()
     if item == "void":
-        item = next(iter(values.values()))
+        return f"({next(iter(values.values()))}[]){{{', '.join(values)}}}"
     items = ", ".join(_convert(value, c_type, item) for value, c_type in values.items())
     return f"({item}[]){{{items}}}"
 
@@ -56,7 +65,11 @@ class _Call:
     def __init__(self, row: Row, helper: Helper) -> None:
         self.row = row
         self.parameters = _parameters(row.parameters)
-        self.unused = {*self.parameters, *row.options} - {"ignore", row.options.get("ignore")}
+        self.unused = {*self.parameters, *row.options} - {
+            "ignore",
+            row.options.get("ignore"),
+            "state",
+        }
         self.arguments = [self._argument(slot, c_type) for slot, c_type in helper.slots.items()]
         if self.unused:
             raise TableError(f"{row.place}: {helper.name} has no use for {sorted(self.unused)}")
@@ -69,7 +82,7 @@ class _Call:
         value = row.options.get(slot, slot)
         numbered = self._numbered(slot)
         self.unused -= {slot, value, *numbered}
-        if value in self.parameters:
+        if value in self.parameters and self.parameters[value] != "THCState *":
             c_type = self.parameters[value]
             if not slot_type.endswith("*") or c_type.endswith("*"):
                 return _convert(value, c_type, slot_type)
@@ -82,6 +95,8 @@ class _Call:
             return _convert(CONSTANT_PREFIXES.get(slot_type, "") + value, "int", slot_type)
         if slot_type == "wick_dtype" and row.element:
             return (row.source if slot == "source_dtype" and row.source else row.element).dtype
+        if slot == "generator" and "state" in self.parameters:
+            return "thc_generator()"
         if slot == "count":
             return str(len({name[-1] for name in self._numbered(r"\w+")}))
         return "NULL" if slot_type.endswith("*") else _convert("0", "int", slot_type)
@@ -103,23 +118,38 @@ def _returning(row: Row, helper: Helper, call: str) -> list[str]:
     held = helper.slots["result"].removesuffix("*").strip()
     value = f"{cast}result"
     if held == "wick_scalar":
-        member = "real" if row.element and row.element.floating else "integer"
+        member = "real" if re.search("half|float|double", row.returns) else "integer"
         value = f"({row.returns})result.as.{member}"
+        if row.returns == "half":
+            value = "THC_float2half((float)result.as.real)"
     held = row.returns if held == "void" else held
     declaration = f"{held}result = NULL;" if held.endswith("*") else f"{held} result = {{0}};"
     return [declaration, f"th_check({call});", f"return {value};"]
 
 
+def _entering(row: Row) -> list[str]:
+    """The statements with which a function of THC begins."""
+    parameters = _parameters(row.parameters)
+    if parameters.get("state") != "THCState *":
+        return []
+    if not row.computes:
+        return ["thc_enter(state);"]
+    tensors = [name for name, t in parameters.items() if re.fullmatch(r"THCuda\w*Tensor \*", t)]
+    return [
+        f"if (!thc_admit(state, (const void *[]){{{', '.join(tensors)}}}, {len(tensors)}))",
+        "    return;" if row.returns == "void" else f"    return ({row.returns}){{0}};",
+    ]
+
+
 def wrapper(row: Row, helpers: dict[str, Helper]) -> str:
     """The definition of one instance of a row."""
     if row.kind == "nothing":
-        return f"{row.declaration()} {{}}\n"
-    helper = helpers.get(row.kind if row.kind.startswith("wick_") else f"th_{row.kind}")
+        return f"{row.declaration()} {{{''.join(_entering(row))}}}\n"
+    helper = helpers.get(row.kind if row.kind.startswith(("wick_", "thc_")) else f"th_{row.kind}")
     if not helper:
         raise TableError(f"{row.place}: no header declares a helper for the kind {row.kind}")
-    statements = _returning(
-        row, helper, f"{helper.name}({', '.join(_Call(row, helper).arguments)})"
-    )
+    call = f"{helper.name}({', '.join(_Call(row, helper).arguments)})"
+    statements = [*_entering(row), *_returning(row, helper, call)]
     if "ignore" in row.options:
         statements.insert(0, f"(void){row.options['ignore']};")
     return "".join([f"{row.declaration()} {{\n", *(f"    {s}\n" for s in statements), "}\n"])

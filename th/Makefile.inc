@@ -1,6 +1,7 @@
 lib_LTLIBRARIES += libTH.la
 
 HELPER_DECLARATIONS = \
+	th/place.h \
 	th/legacy/error.h \
 	th/legacy/memory.h \
 	th/legacy/ops.h \
@@ -10,16 +11,8 @@ HELPER_DECLARATIONS = \
 	th/legacy/tensor.h \
 	th/legacy/views.h
 
-libTH_la_SOURCES = \
-	generated/wrappers.c \
-	$(HELPER_DECLARATIONS) \
-	th/atomic.c \
-	th/error.c \
-	th/generator.c \
-	th/heap.c \
-	th/mapping.c \
-	th/mapping.h \
-	th/scalars.c \
+# libTHC builds these too.
+LEGACY_SOURCES = \
 	th/legacy/arrays.c \
 	th/legacy/convolution.c \
 	th/legacy/copy.c \
@@ -34,7 +27,20 @@ libTH_la_SOURCES = \
 	th/legacy/sizes.c \
 	th/legacy/storage.c \
 	th/legacy/tensor.c \
-	th/legacy/views.c \
+	th/legacy/views.c
+
+libTH_la_SOURCES = \
+	generated/th-wrappers.c \
+	$(HELPER_DECLARATIONS) \
+	th/atomic.c \
+	th/blocks.c \
+	th/error.c \
+	th/generator.c \
+	th/heap.c \
+	th/mapping.c \
+	th/mapping.h \
+	th/scalars.c \
+	$(LEGACY_SOURCES) \
 	th/file/binary.c \
 	th/file/disk.c \
 	th/file/file.c \

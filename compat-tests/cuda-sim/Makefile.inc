@@ -2,6 +2,9 @@
 check_LTLIBRARIES += compat-tests/cuda-sim/libsimulator.la
 compat_tests_cuda_sim_libsimulator_la_SOURCES = \
 	compat-tests/cuda-sim/blas.cpp \
+	compat-tests/cuda-sim/common_memory.cpp \
+	compat-tests/cuda-sim/lu.h \
+	compat-tests/cuda-sim/sparse.cpp \
 	compat-tests/cuda-sim/copies.cpp \
 	compat-tests/cuda-sim/devices.cpp \
 	compat-tests/cuda-sim/grid.cpp \
@@ -25,12 +28,13 @@ check_SCRIPTS = compat-tests/cuda-sim/run
 CLEANFILES += compat-tests/cuda-sim/run compat-tests/cuda-sim/lib/*
 compat-tests/cuda-sim/run: compat-tests/cuda-sim/run.in compat-tests/cuda-sim/libsimulator.la
 	$(AM_V_GEN)$(MKDIR_P) $(@D)/lib && \
-	for name in libcudart.so.13 libcublas.so.13 libcusolver.so.12 libwick-cuda.so.0; do \
+	for name in libcudart.so.13 libcublas.so.13 libcusolver.so.12 libcusparse.so.12 \
+	        libwick-cuda.so.0; do \
 	    ln -sf ../.libs/libsimulator.so $(@D)/lib/$$name || exit; \
 	done && $(INSTALL_SCRIPT) $(srcdir)/compat-tests/cuda-sim/run.in $@
 
 check_PROGRAMS += compat-tests/cuda-sim/test_simulator
-TESTS += compat-tests/cuda-sim/test_simulator $(DEVICE_TESTS)
+TESTS += compat-tests/cuda-sim/test_simulator $(DEVICE_TESTS) compat-tests/thc/coverage.sh
 CLEANFILES += compat-tests/cuda-sim/test_simulator.called $(DEVICE_TESTS:=.called)
 compat_tests_cuda_sim_test_simulator_SOURCES = compat-tests/cuda-sim/test_simulator.cpp
 compat_tests_cuda_sim_test_simulator_CPPFLAGS = $(SIMULATOR_CPPFLAGS) $(CHECK_CFLAGS)

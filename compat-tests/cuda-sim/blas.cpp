@@ -1,10 +1,12 @@
 // The part of cuBLAS that Wick calls.
+#include "lu.h"
 #include "simulator.h"
 
 #include <cublas_v2.h>
 #include <wick/lapack.h>
 
 #include <algorithm>
+#include <vector>
 
 using namespace simulator;
 
@@ -114,6 +116,67 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
         wide ? p.compute<double>() : type == CUDA_R_32F ? p.compute<float>() : p.compute<__half>();
     });
 }
+
+#define BATCHED(P, T, type, compute_type) \
+    cublasStatus_t cublas##P##gemmStridedBatched( \
+        cublasHandle_t handle, cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, \
+        int k, const T *alpha, const T *a, int lda, long long a_stride, const T *b, int ldb, \
+        long long b_stride, const T *beta, T *c, int ldc, long long c_stride, int count) { \
+        return cublasGemmStridedBatchedEx(handle, a_op, b_op, m, n, k, alpha, a, type, lda, \
+                                          a_stride, b, type, ldb, b_stride, beta, c, type, ldc, \
+                                          c_stride, count, compute_type, CUBLAS_GEMM_DEFAULT); \
+    } \
+    cublasStatus_t cublas##P##gemmBatched( \
+        cublasHandle_t handle, cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, \
+        int k, const T *alpha, const T *const *a, int lda, const T *const *b, int ldb, \
+        const T *beta, T *const *c, int ldc, int count) { \
+        return defer_on(handle, {a, b, c}, [=, alpha = *alpha, beta = *beta] { \
+            for (int i = 0; i < count; i++) \
+                Product{{a[i], lda, 0, a_op != CUBLAS_OP_N}, \
+                        {b[i], ldb, 0, b_op != CUBLAS_OP_N}, \
+                        {c[i], ldc, 0, false}, \
+                        m, \
+                        n, \
+                        k, \
+                        1, \
+                        alpha, \
+                        beta} \
+                    .compute<T>(); \
+        }); \
+    } \
+    cublasStatus_t cublas##P##getrfBatched(cublasHandle_t handle, int n, T *const *a, int lda, \
+                                           int *pivots, int *info, int count) { \
+        return defer_on(handle, {a, pivots, info}, [=] { \
+            for (int64_t i = 0; i < count; i++) \
+                factor(n, n, a[i], lda, pivots ? pivots + i *n : nullptr, info + i); \
+        }); \
+    } \
+    cublasStatus_t cublas##P##getrsBatched( \
+        cublasHandle_t handle, cublasOperation_t op, int n, int columns, const T *const *a, \
+        int lda, const int *pivots, T *const *b, int ldb, int *host_info, int count) { \
+        *host_info = 0; \
+        return defer_on(handle, {a, pivots, b}, [=] { \
+            int info; \
+            for (int64_t i = 0; i < count; i++) \
+                wick_lapack_getrs(dtype_for<T>, op == CUBLAS_OP_N ? 'N' : 'T', n, columns, \
+                                  (void *)a[i], lda, (int *)pivots + i * n, b[i], ldb, &info); \
+        }); \
+    } \
+    cublasStatus_t cublas##P##getriBatched(cublasHandle_t handle, int n, const T *const *a, \
+                                           int lda, const int *pivots, T *const *c, int ldc, \
+                                           int *info, int count) { \
+        return defer_on(handle, {a, pivots, c, info}, [=] { \
+            std::vector<T> work(n); \
+            for (int64_t i = 0; i < count; i++) { \
+                for (int64_t column = 0; column < n; column++) \
+                    std::copy_n(a[i] + column * lda, n, c[i] + column * ldc); \
+                wick_lapack_getri(dtype_for<T>, n, c[i], ldc, (int *)pivots + i * n, work.data(), \
+                                  n, info + i); \
+            } \
+        }); \
+    }
+BATCHED(S, float, CUDA_R_32F, CUBLAS_COMPUTE_32F)
+BATCHED(D, double, CUDA_R_64F, CUBLAS_COMPUTE_64F)
 
 #define TRSM(name, T, dtype) \
     cublasStatus_t name(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, \

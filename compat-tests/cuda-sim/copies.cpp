@@ -5,7 +5,8 @@
 using namespace simulator;
 
 static bool is_on(bool device, const void *address, size_t bytes) {
-    return device ? is_allocated(address, bytes) : owner_of(address) == HOST;
+    return is_common(address) ||
+           (device ? is_allocated(address, bytes) : owner_of(address) == HOST);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
@@ -28,14 +29,16 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind 
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t bytes, cudaStream_t stream) {
-    if (owner_of(to) != to_device || owner_of(from) != from_device)
+    EXCLUSIVELY;
+    if ((owner_of(to) != to_device && !is_common(to)) ||
+        (owner_of(from) != from_device && !is_common(from)))
         return fail(cudaErrorInvalidValue);
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
     EXCLUSIVELY;
-    if (!is_allocated(to, bytes))
+    if (!is_on(true, to, bytes))
         return fail(cudaErrorInvalidValue);
     defer(stream, [=] { std::memset(to, value, bytes); });
     return cudaSuccess;

@@ -23,6 +23,12 @@ void fault(const char *message) {
     std::abort();
 }
 
+static bool peer_access[DEVICES][DEVICES];
+
+bool has_peer_access(int from, int to) {
+    return from == to || (to != HOST && peer_access[from][to]);
+}
+
 static cudaError_t check_ordinal(int device) {
     return device >= 0 && device < DEVICES ? cudaSuccess : fail(cudaErrorInvalidDevice);
 }
@@ -71,12 +77,66 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     *properties = {};
     std::snprintf(properties->name, sizeof properties->name, "Wick's simulator, not a GPU");
     properties->multiProcessorCount = PROCESSORS;
+    properties->major = 7;
+    properties->minor = 5;
+    properties->warpSize = 32;
+    properties->maxThreadsPerBlock = 1024;
+    properties->totalGlobalMem = ARENA;
     return check_ordinal(device);
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-    if (attribute != cudaDevAttrMultiProcessorCount)
+    switch (attribute) {
+    case cudaDevAttrMultiProcessorCount:
+        *value = PROCESSORS;
+        break;
+    case cudaDevAttrClockRate:
+        *value = 1000 * 1000; // in kHz
+        break;
+    case cudaDevAttrGpuOverlap:
+        *value = 1;
+        break;
+    case cudaDevAttrMaxTexture1DLinearWidth:
+        *value = 1 << 28;
+        break;
+    case cudaDevAttrComputeMode:
+    case cudaDevAttrKernelExecTimeout:
+        *value = 0;
+        break;
+    default:
         return fail(cudaErrorInvalidValue);
-    *value = PROCESSORS;
+    }
     return check_ordinal(device);
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = CUDART_VERSION;
+    return cudaSuccess;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    return cudaDriverGetVersion(version);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *possible, int from, int to) {
+    *possible = from != to;
+    return check_ordinal(from) ? cudaErrorInvalidDevice : check_ordinal(to);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+    EXCLUSIVELY;
+    if (check_ordinal(peer))
+        return cudaErrorInvalidDevice;
+    return std::exchange(peer_access[current_device][peer], true)
+               ? fail(cudaErrorPeerAccessAlreadyEnabled)
+               : cudaSuccess;
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    EXCLUSIVELY;
+    if (check_ordinal(peer))
+        return cudaErrorInvalidDevice;
+    return std::exchange(peer_access[current_device][peer], false)
+               ? cudaSuccess
+               : fail(cudaErrorPeerAccessNotEnabled);
 }

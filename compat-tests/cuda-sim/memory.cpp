@@ -8,7 +8,7 @@
 
 namespace simulator {
 
-constexpr size_t ARENA = size_t{1} << 30, HUGE_PAGE = size_t{2} << 20, ALIGNMENT = 256;
+constexpr size_t HUGE_PAGE = size_t{2} << 20, ALIGNMENT = 256;
 
 // New blocks, freed blocks and the guard after each block hold this, a NaN in every float type.
 constexpr char POISON = '\xff';
@@ -72,7 +72,7 @@ bool is_allocated(const void *address, size_t bytes) {
 
 void require_on_device(std::initializer_list<const void *> addresses) {
     for (const void *address : addresses)
-        if (address && owner_of(address) != current_device)
+        if (address && !has_peer_access(current_device, owner_of(address)) && !is_common(address))
             fault("an argument is not in the current device's memory");
 }
 
@@ -137,7 +137,8 @@ cudaError_t cudaMallocAsync(void **block, size_t bytes, cudaStream_t stream) {
 cudaError_t cudaFree(void *block) {
     EXCLUSIVELY;
     if (owner_of(block) == HOST)
-        return block ? fail(cudaErrorInvalidValue) : cudaSuccess;
+        return !block || release_common(block, cudaMemoryTypeManaged) ? cudaSuccess
+                                                                      : fail(cudaErrorInvalidValue);
     drain(owner_of(block));
     release(block);
     return cudaSuccess;

@@ -9,6 +9,7 @@
 namespace simulator {
 
 constexpr int DEVICES = 2, HOST = -1;
+constexpr size_t ARENA = size_t{2} << 30; // each device's memory
 
 // Every entry point holds it.
 extern std::recursive_mutex machine;
@@ -34,7 +35,13 @@ int owner_of(const void *address);
 // Whether the bytes lie within one live allocation.
 bool is_allocated(const void *address, size_t bytes);
 
-// Faults unless each address is null or on the current device.
+// Whether the host and every device can all touch it: pinned or managed memory.
+bool is_common(const void *address);
+bool release_common(void *block, cudaMemoryType type);
+
+bool has_peer_access(int from, int to);
+
+// Faults unless each address is null or within the current device's reach.
 void require_on_device(std::initializer_list<const void *> addresses);
 
 int device_of(cudaStream_t stream);

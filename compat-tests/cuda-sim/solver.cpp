@@ -1,4 +1,5 @@
 // The part of cuSOLVER that Wick calls, by way of LAPACK.
+#include "lu.h"
 #include "simulator.h"
 
 #include <cusolverDn.h>

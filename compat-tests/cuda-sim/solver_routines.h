@@ -6,7 +6,7 @@ Status NAME(getrf_bufferSize)(Handle, int m, int n, T *, int, int *room) {
 
 Status NAME(getrf)(Handle handle, int m, int n, T *a, int lda, T *work, int *pivots, int *info) {
     return defer_on(handle, lda >= m, {a, work, pivots, info},
-                    [=] { wick_lapack_getrf(DTYPE, m, n, a, lda, pivots, info); });
+                    [=] { factor(m, n, a, lda, pivots, info); });
 }
 
 Status NAME(getrs)(Handle handle, cublasOperation_t op, int n, int columns, const T *a, int lda,

@@ -1,6 +1,7 @@
 // Streams and events.
 #include "simulator.h"
 
+#include <algorithm>
 #include <deque>
 #include <list>
 #include <vector>
@@ -9,6 +10,7 @@
 struct CUevent_st {
     CUstream_st *stream;
     uint64_t steps;
+    int queries = 0;
 };
 
 struct CUstream_st {
@@ -87,6 +89,10 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     return cudaSuccess;
 }
 
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int) {
+    return cudaStreamCreateWithFlags(stream, flags);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return stream ? cudaSuccess : fail(cudaErrorInvalidResourceHandle);
 }
@@ -108,6 +114,24 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
     return cudaSuccess;
 }
 
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    EXCLUSIVELY;
+    reach(*event);
+    return cudaSuccess;
+}
+
+// A query makes no progress, except that a loop which only asks must end some time.
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    EXCLUSIVELY;
+    if (++event->queries > 100)
+        reach(*event);
+    return !event->stream || event->stream->done >= event->steps ? cudaSuccess : cudaErrorNotReady;
+}
+
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     delete event;
     return cudaSuccess;
@@ -115,7 +139,14 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     EXCLUSIVELY;
-    *event = append(resolve(stream), {});
+    // On an idle stream, an event has happened at once.
+    const CUevent_st mark = append(resolve(stream), {});
+    const auto &after = mark.stream->pending.back().after;
+    if (mark.stream->pending.size() == 1 &&
+        std::all_of(after.begin(), after.end(),
+                    [](CUevent_st e) { return e.stream->done >= e.steps; }))
+        reach(mark);
+    *event = mark;
     return cudaSuccess;
 }
 

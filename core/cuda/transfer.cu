@@ -1,10 +1,11 @@
 // wick_copy, wherever a device is involved. What crosses a bus is dense, and in the narrower dtype.
 #include "elements.cuh"
 
+#include <wick/cuda.h>
+
 namespace wk {
 namespace transferring {
 
-// Makes the work queued on one stream from now on wait for what is queued on another so far.
 inline wick_status follow(const wick_context *context, wick_device follower, wick_device leader) {
     const Run first(context, leader);
     WK_TRY(first.status);
@@ -78,3 +79,8 @@ wick_status copy(const wick_context *context, const wick_view *out, const wick_v
 }
 
 } // namespace wk
+
+wick_status wick_cuda_follow(const wick_context *context, wick_device follower,
+                             wick_device leader) {
+    return follower == leader ? WICK_OK : wk::transferring::follow(context, follower, leader);
+}

@@ -5,7 +5,7 @@ static wick_view strided(wick_dtype dtype, const void *data, long *n, const long
     *n = THMax(*n, 0);
     if (step && *step < 0 && *n > 1)
         data = (const char *)data - (*n - 1) * *step * wick_dtype_size(dtype);
-    return th_vector(data, dtype, n, step);
+    return th_vector_on(data, dtype, n, step, th_device_of(NULL));
 }
 
 #define VECTOR(data, n, step) TH_ARGUMENT(strided(dtype, data, &(n), &(step)))
@@ -73,7 +73,7 @@ static th_status matrix(wick_view *view, long *dims, wick_dtype dtype, const voi
     dims[1] = columns;
     dims[2 + !transposed] = leading;
     dims[2 + transposed] = 1;
-    *view = (wick_view){(void *)data, dims, dims + 2, 2, (uint8_t)dtype, WICK_CPU};
+    *view = (wick_view){(void *)data, dims, dims + 2, 2, (uint8_t)dtype, th_device_of(NULL)};
     return TH_OK;
 }
 

@@ -5,6 +5,8 @@
 
 #include <wick/wick.h>
 
+WICK_BEGIN_DECLARATIONS
+
 typedef enum { TH_OK, TH_FAILED } th_status;
 
 /* In place of an argument number: the error goes to the plain handler. */
@@ -38,9 +40,11 @@ static inline void th_check(th_status status) {
 
 /* Takes over a failure of the core, as an error in `argument` unless memory ran out. */
 static inline th_status th_core(wick_status status, int argument) {
-    TH_REQUIRE(status == WICK_OK, status == WICK_OUT_OF_MEMORY ? TH_PLAIN : argument, "%s",
+    TH_REQUIRE(status == WICK_OK, status == WICK_OUT_OF_MEMORY ? (int)TH_PLAIN : argument, "%s",
                wick_last_error()->message);
     return TH_OK;
 }
+
+WICK_END_DECLARATIONS
 
 #endif

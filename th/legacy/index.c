@@ -119,7 +119,7 @@ th_status th_scatter(wick_dtype dtype, th_tensor *out, int dim, const th_tensor 
 
 static th_status check_mask(const th_tensor *mask) {
     wick_scalar greatest = wick_int(0);
-    if (mask->nDimension > 0)
+    if (TH_CHECKS_MASKS && mask->nDimension > 0)
         TH_TRY(
             th_core(wick_reduce_all(TH_CONTEXT, WICK_OP_MAX, &greatest, TH_VIEW_AS(WICK_U8, mask)),
                     TH_PLAIN));
@@ -162,6 +162,7 @@ th_status th_nonzero(wick_dtype dtype, th_tensor *out, const th_tensor *x) {
     TH_TRY(count_nonzero(dtype, x, &size[0]));
     TH_RESULT(result, 2);
     TH_TRY(th_plan(&result, WICK_I64, out, 2, size, NULL));
-    return th_finish(size[0] ? wick_nonzero(TH_CONTEXT, TH_PLANNED(result), TH_VIEW(x)) : WICK_OK,
-                     TH_PLAIN, &result, NULL);
+    TH_TRY(th_finish(size[0] ? wick_nonzero(TH_CONTEXT, TH_PLANNED(result), TH_VIEW(x)) : WICK_OK,
+                     TH_PLAIN, &result, NULL));
+    return th_rebase(out);
 }

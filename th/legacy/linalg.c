@@ -192,7 +192,6 @@ th_status th_use_reflectors(wick_dtype dtype, th_tensor *out, const th_tensor *a
 th_status th_lu(wick_dtype dtype, th_tensor *out, th_tensor *pivots, th_tensor *info, int pivot,
                 const th_tensor *a) {
     TH_TRY(th_check_rank(a, 3, "the batch", 1));
-    TH_REQUIRE(pivot, TH_PLAIN, "btrifact without pivoting is not implemented on the CPU");
     TH_RESULT(factors, 3);
     TH_RESULT(order, 2);
     TH_RESULT(report, 1);
@@ -200,9 +199,11 @@ th_status th_lu(wick_dtype dtype, th_tensor *out, th_tensor *pivots, th_tensor *
     TH_TRY(th_plan(&order, WICK_I32, pivots, 2, a->size, NULL));
     if (info)
         TH_TRY(th_plan(&report, WICK_I32, info, 1, a->size, NULL));
-    TH_TRY(th_finish(wick_lu(TH_CONTEXT, TH_PLANNED(factors), TH_PLANNED(order),
-                             info ? TH_PLANNED(report) : NULL, TH_VIEW(a)),
-                     TH_PLAIN, &factors, &order));
+    wick_call call = {.op = WICK_OP_LU,
+                      .flags = pivot ? 0 : WICK_NO_PIVOTING,
+                      .operand = {TH_PLANNED(factors), TH_PLANNED(order),
+                                  info ? TH_PLANNED(report) : NULL, TH_VIEW(a)}};
+    TH_TRY(th_finish(wick_dispatch(TH_CONTEXT, &call), TH_PLAIN, &factors, &order));
     if (info)
         th_commit(&report);
     return TH_OK;

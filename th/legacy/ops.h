@@ -164,6 +164,14 @@ th_status th_array_gemm(wick_dtype dtype, char transa, char transb, long m, long
                         wick_scalar alpha, const void *a, long lda, const void *b, long ldb,
                         wick_scalar beta, void *c, long ldc);
 
+/* The core's indices count from 0. A NULL tensor is allowed. */
+static inline th_status th_rebase(const th_tensor *indices) {
+    if (!TH_RETURNED_BASE || !indices)
+        return TH_OK;
+    const wick_view *view = TH_VIEW_AS(WICK_I64, indices);
+    return th_core(wick_add_scalar(TH_CONTEXT, view, view, wick_int(TH_RETURNED_BASE)), TH_PLAIN);
+}
+
 static inline th_status th_check_rank(const th_tensor *tensor, int rank, const char *name,
                                       int argument) {
     TH_REQUIRE(tensor->nDimension == rank, argument, "%s must have %d dimension%s, but is %s", name,

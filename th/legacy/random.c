@@ -90,9 +90,10 @@ th_status th_multinomial(wick_dtype dtype, th_tensor *out, wick_generator *gener
     int64_t dims[2][WICK_DIMS(2)];
     for (int i = 0; i < 2 && rank == 1; i++)
         TH_TRY(th_core(wick_unsqueeze(&view[i], dims[i], &view[i], 0, 1), TH_PLAIN));
-    return th_finish(
+    TH_TRY(th_finish(
         wick_multinomial(TH_CONTEXT, &view[0], generator, &view[1], replace ? WICK_REPLACE : 0), 2,
-        &result, NULL);
+        &result, NULL));
+    return th_rebase(out);
 }
 
 th_status th_alias_setup(wick_dtype dtype, const th_tensor *weights, th_tensor *alias,
@@ -109,9 +110,10 @@ th_status th_alias_setup(wick_dtype dtype, const th_tensor *weights, th_tensor *
 
 th_status th_alias_draw(wick_dtype dtype, th_tensor *out, wick_generator *generator,
                         const th_tensor *alias, const th_tensor *keep) {
-    return th_core(wick_alias_draw(TH_CONTEXT, TH_VIEW_AS(WICK_I64, out), generator,
+    TH_TRY(th_core(wick_alias_draw(TH_CONTEXT, TH_VIEW_AS(WICK_I64, out), generator,
                                    TH_VIEW_AS(WICK_I64, alias), TH_VIEW(keep)),
-                   TH_PLAIN);
+                   TH_PLAIN));
+    return th_rebase(out);
 }
 
 static const long state_bytes = sizeof(wick_generator);

@@ -1,36 +1,24 @@
-/* Storages of every type. The struct is the public one, which clients also write to. */
+/* Storages of every type. */
 #ifndef TH_LEGACY_STORAGE_H
 #define TH_LEGACY_STORAGE_H
 
-#include "legacy/error.h"
+#include "place.h"
 
-#include <TH.h>
-#include <string.h>
-
-typedef struct th_storage {
-    char *data;
-    ptrdiff_t size;
-    int refcount;
-    char flag;
-    THAllocator *allocator;
-    void *allocatorContext;
-    struct th_storage *view;
-} th_storage;
-
-/* The conventions of TH, under which the legacy layer calls the core. */
-extern __attribute__((visibility("hidden"))) const wick_context th_conventions;
-#define TH_CONTEXT (&th_conventions)
+/* Each library has its own of these. Adopting fills in the allocator, if NULL, and the device. The
+ * other two set `data`, or leave it alone if they fail. */
+void th_block_adopt(th_storage *storage);
+th_status th_block_new(th_storage *storage, ptrdiff_t bytes);
+th_status th_block_resize(th_storage *storage, ptrdiff_t old_bytes, ptrdiff_t bytes);
 
 #define TH_CHAR_DTYPE (CHAR_MIN < 0 ? WICK_I8 : WICK_U8)
 
 /* A NULL allocator is the default one. */
-th_status th_storage_new(wick_dtype dtype, ptrdiff_t size, THAllocator *allocator, void *context,
+th_status th_storage_new(wick_dtype dtype, ptrdiff_t size, th_allocator *allocator, void *context,
                          th_storage **result);
-th_status th_storage_wrap(void *data, ptrdiff_t size, THAllocator *allocator, void *context,
+th_status th_storage_wrap(void *data, ptrdiff_t size, th_allocator *allocator, void *context,
                           th_storage **result);
 th_status th_storage_of(wick_dtype dtype, int count, const void *value, th_storage **result);
-th_status th_storage_map(wick_dtype dtype, const char *filename, ptrdiff_t size, int flags,
-                         th_storage **result);
+th_status th_bytes_of(wick_dtype dtype, ptrdiff_t size, ptrdiff_t *bytes);
 th_status th_storage_resize(wick_dtype dtype, th_storage *storage, ptrdiff_t size);
 void th_storage_free(th_storage *storage);
 void th_storage_swap(th_storage *storage, th_storage *other);
@@ -73,28 +61,26 @@ static inline void th_storage_flag(th_storage *storage, char flag, bool on) {
 }
 
 /* Writes the element from `value`, or reads it into `result`: whichever is not NULL. */
-static inline void th_access(wick_dtype dtype, const th_storage *storage, ptrdiff_t index,
-                             const void *value, void *result) {
-    char *element = storage->data + index * wick_dtype_size(dtype);
-    if (value)
-        memcpy(element, value, th_element_size(dtype));
-    if (result)
-        memcpy(result, element, th_element_size(dtype));
-}
-
 static inline th_status th_storage_element(wick_dtype dtype, const th_storage *storage,
                                            ptrdiff_t index, const void *value, void *result) {
     TH_REQUIRE(index >= 0 && index < storage->size, 2,
                "index %td is out of bounds for a storage of %td", index, storage->size);
-    th_access(dtype, storage, index, value, result);
-    return TH_OK;
+    char *element = storage->data + index * wick_dtype_size(dtype);
+    return result  ? th_move(storage, result, element, th_element_size(dtype))
+           : value ? th_move(storage, element, value, th_element_size(dtype))
+                   : TH_OK;
 }
 
-/* A vector over host memory, which borrows `*count` and `*step`. A NULL step is 1. */
+/* A vector that borrows `*count` and `*step`. A NULL step is 1. */
+static inline wick_view th_vector_on(const void *data, wick_dtype dtype, const long *count,
+                                     const long *step, wick_device device) {
+    static const long one = 1;
+    return (wick_view){(void *)data, count, step ? step : &one, 1, (uint8_t)dtype, device};
+}
+
 static inline wick_view th_vector(const void *data, wick_dtype dtype, const long *count,
                                   const long *step) {
-    static const long one = 1;
-    return (wick_view){(void *)data, count, step ? step : &one, 1, (uint8_t)dtype, WICK_CPU};
+    return th_vector_on(data, dtype, count, step, WICK_CPU);
 }
 
 static inline wick_view th_single(const void *element, wick_dtype dtype) {

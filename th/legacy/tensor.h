@@ -37,13 +37,17 @@ static inline void *th_data(wick_dtype dtype, const th_tensor *tensor) {
 
 /* It borrows the tensor's arrays and the storage's address, so take it after every resize. TH's
  * rank 0 is empty, which the core spells as a vector of none. */
-static inline wick_view th_view(wick_dtype dtype, const th_tensor *tensor) {
+static inline wick_view th_view_on(wick_dtype dtype, const th_tensor *tensor, wick_device device) {
     static const long none = 0;
     void *data = th_data(dtype, tensor);
     if (tensor->nDimension <= 0 || !data)
-        return th_vector(NULL, dtype, &none, NULL);
+        return th_vector_on(NULL, dtype, &none, NULL, device);
     return (wick_view){data,           tensor->size, tensor->stride, tensor->nDimension,
-                       (uint8_t)dtype, WICK_CPU};
+                       (uint8_t)dtype, device};
+}
+
+static inline wick_view th_view(wick_dtype dtype, const th_tensor *tensor) {
+    return th_view_on(dtype, tensor, th_device_of(tensor->nDimension > 0 ? tensor->storage : NULL));
 }
 
 #define TH_VIEW_AS(dtype, tensor) TH_ARGUMENT(th_view(dtype, tensor))
@@ -95,7 +99,7 @@ static inline bool th_is_contiguous(const th_tensor *tensor) {
 }
 
 static inline bool th_is_set_to(wick_dtype dtype, const th_tensor *tensor, const th_tensor *other) {
-    return tensor->storage && tensor->storage == other->storage &&
+    return (tensor->storage || TH_EMPTIES_ARE_SET_TO) && tensor->storage == other->storage &&
            tensor->storageOffset == other->storageOffset &&
            wick_is_set_to(TH_VIEW(tensor), TH_VIEW(other));
 }

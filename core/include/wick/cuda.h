@@ -16,7 +16,10 @@ wick_status wick_cuda_start(int *devices);
 /* Waits until the context's stream on a device has done all its work. */
 wick_status wick_cuda_wait(const wick_context *context, wick_device device);
 
-/* Keeps that stream busy for some cycles of the device's clock. It is for tests of ordering. */
+/* Makes what is queued on one device's stream from now on wait for what another's holds so far. */
+wick_status wick_cuda_follow(const wick_context *context, wick_device follower, wick_device leader);
+
+/* Keeps a stream busy for some cycles of the device's clock. It is for tests of ordering. */
 wick_status wick_cuda_spin(const wick_context *context, wick_device device, int64_t cycles);
 
 WICK_END_DECLARATIONS

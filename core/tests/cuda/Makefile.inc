@@ -15,5 +15,6 @@ core_tests_cuda_test_agreement_LDADD = $(DEVICE_TEST_LDADD)
 core_tests_cuda_test_distributions_LDADD = $(DEVICE_TEST_LDADD)
 core_tests_cuda_test_transfers_LDADD = $(DEVICE_TEST_LDADD)
 
-check-gpu: $(DEVICE_TESTS)
+check-gpu: all
+	$(MAKE) $(AM_MAKEFLAGS) $(DEVICE_TESTS)
 	status=0; for test in $(DEVICE_TESTS); do $$test || status=1; done; exit $$status

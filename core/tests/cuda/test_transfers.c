@@ -15,9 +15,10 @@ static const wick_view *somewhere(const array *host) {
 }
 
 START_TEST(a_copy_is_the_same_between_any_places) {
-    wick_dtype to = _i / WICK_DTYPE_COUNT, from = _i % WICK_DTYPE_COUNT;
+    wick_dtype to = _i;
     seed_tests((uint64_t)_i);
-    for (int round = 0; round < 30; round++) {
+    for (int round = 0; round < 30 * WICK_DTYPE_COUNT; round++) {
+        wick_dtype from = round % WICK_DTYPE_COUNT;
         int rank = (int)random_in(0, 3);
         const int64_t shape[] = {random_in(1, 70), random_in(1, 70), random_in(1, 3)};
         array *source = random_array(from, random_in(0, 7) ? rank : 0, shape),
@@ -109,8 +110,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     use_devices(tests);
-    tcase_add_loop_test(tests, a_copy_is_the_same_between_any_places, 0,
-                        WICK_DTYPE_COUNT * WICK_DTYPE_COUNT);
+    tcase_add_loop_test(tests, a_copy_is_the_same_between_any_places, 0, WICK_DTYPE_COUNT);
     tcase_add_loop_test(tests, a_copy_keeps_its_place_in_both_streams, 0, 2);
     tcase_add_test(tests, an_asynchronous_copy_is_done_after_a_wait);
     tcase_add_test(tests, a_matrix_can_take_its_own_transpose);

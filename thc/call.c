@@ -1,0 +1,118 @@
+#include "legacy/tensor.h"
+#include "state.h"
+
+#include <wick/cuda.h>
+
+__thread thc_call_info thc_call;
+
+int thc_current_device(void) {
+    int device = 0;
+    cudaGetDevice(&device);
+    return device;
+}
+
+int thc_switch_to(int device) {
+    int previous = thc_current_device();
+    if (previous != device)
+        cudaSetDevice(device);
+    return previous;
+}
+
+void thc_return_to(const int *device) {
+    thc_switch_to(*device);
+}
+
+wick_device thc_working_device(int ordinal) {
+    int current = thc_current_device(), reaches = ordinal < 0 || ordinal == current;
+    if (!reaches && thc_call.reaches_peers)
+        thc_peer_access(thc_call.state, current, ordinal, &reaches);
+    return WICK_CUDA(reaches ? current : ordinal);
+}
+
+/* Returns the first device out of reach that holds one of the tensors, or -1. */
+static int find_stranger(THCState *state, const void *const *tensors, int count) {
+    thc_call = (thc_call_info){state, state->p2pKernelAccessEnabled};
+    int current = thc_current_device();
+    for (int i = 0; i < count; i++) {
+        const th_tensor *tensor = tensors[i];
+        if (tensor && tensor->nDimension > 0 && th_device_of(tensor->storage) != WICK_CUDA(current))
+            return tensor->storage->device;
+    }
+    return -1;
+}
+
+/* What a peer has queued for a tensor comes before its use here. */
+static void follow_peers(const void *const *tensors, int count) {
+    for (int i = 0; i < count; i++) {
+        const th_tensor *tensor = tensors[i];
+        if (tensor && tensor->nDimension > 0 && tensor->storage)
+            wick_cuda_follow(thc_context(), thc_working_device(-1),
+                             WICK_CUDA(tensor->storage->device));
+    }
+}
+
+bool thc_admit(THCState *state, const void *const *tensors, int count) {
+    int stranger = find_stranger(state, tensors, count);
+    if (stranger < 0 && thc_call.reaches_peers)
+        follow_peers(tensors, count);
+    if (stranger >= 0)
+        th_check(th_fail(TH_PLAIN,
+                         "arguments are located on different GPUs: a tensor is on device %d, and "
+                         "the current device is %d",
+                         stranger + TH_INDEX_BASE, thc_current_device() + TH_INDEX_BASE));
+    return stranger < 0;
+}
+
+#define DEFINE_CHECK_GPU(Tensor) \
+    int Tensor##_checkGPU(THCState *state, unsigned int count, ...) { \
+        va_list tensors; \
+        va_start(tensors, count); \
+        bool near = true; \
+        for (unsigned i = 0; i < count && near; i++) \
+            near = find_stranger(state, (const void *[]){va_arg(tensors, Tensor *)}, 1) < 0; \
+        va_end(tensors); \
+        return near; \
+    }
+DEFINE_CHECK_GPU(THCudaByteTensor)
+DEFINE_CHECK_GPU(THCudaCharTensor)
+DEFINE_CHECK_GPU(THCudaShortTensor)
+DEFINE_CHECK_GPU(THCudaIntTensor)
+DEFINE_CHECK_GPU(THCudaLongTensor)
+DEFINE_CHECK_GPU(THCudaHalfTensor)
+DEFINE_CHECK_GPU(THCudaTensor)
+DEFINE_CHECK_GPU(THCudaDoubleTensor)
+
+/* With the cache in use, temporaries come from it too, so that no memory idles in a second pool. */
+static void *allocate_cached(void *allocator, wick_device device, void *stream, size_t bytes) {
+    const THCDeviceAllocator *cache = allocator;
+    void *block = NULL;
+    if (device == WICK_CPU)
+        return malloc(bytes);
+    THC_ON_DEVICE(device - 1);
+    return cache->malloc(cache->state, &block, bytes, stream) == cudaSuccess ? block : NULL;
+}
+
+static void release_cached(void *allocator, wick_device device, void *stream, void *block) {
+    (void)stream;
+    const THCDeviceAllocator *cache = allocator;
+    if (device == WICK_CPU)
+        free(block);
+    else
+        cache->free(cache->state, block);
+}
+
+wick_context *thc_context(void) {
+    static __thread struct {
+        wick_context context;
+        wick_allocator scratch;
+        void *streams[THC_MAX_DEVICES];
+    } own;
+    THCState *state = thc_call.state;
+    for (int device = 0; device < state->numDevices; device++)
+        own.streams[device] = thc_stream_on(state, device)->stream;
+    own.scratch = (wick_allocator){allocate_cached, release_cached, state->cudaDeviceAllocator};
+    own.context = (wick_context){WICK_PAIR_BY_COUNT | WICK_INDEX_FROM_ONE,
+                                 THCState_isCachingAllocatorEnabled(state) ? &own.scratch : NULL,
+                                 own.streams, thc_existing_blas_handle(state)};
+    return &own.context;
+}
