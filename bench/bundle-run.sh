@@ -4,10 +4,11 @@ set -u
 cd "$(dirname "$0")" || exit
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$PWD/lib:${CUDA_HOME:-/usr/local/cuda}/lib64"
 status=0
-# Each test is a process, and starting CUDA takes most of its time. So the programs run side by side.
-# shellcheck disable=SC2016 # the inner shell expands them
-printf '%s\n' bin/test_* | xargs -P 8 -n 1 sh -c 'output=$("$0" 2>&1); s=$?; echo "$output"; exit $s' ||
-    status=1
+# This one has hundreds of tests, and starting CUDA in a process for each would take minutes.
+CK_FORK=no bin/test_agreement || status=1
+for test in bin/test_*; do
+    [ "$test" = bin/test_agreement ] || "$test" || status=1
+done
 times=$(bin/device "$@") || { echo "$times"; exit 1; }
 echo "$times" | python3 report.py || { echo "$times"; status=1; }
 exit "$status"

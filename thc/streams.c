@@ -40,13 +40,17 @@ THCStream *THCStream_new(int flags) {
     return THCStream_newWithPriority(flags, 0);
 }
 
+static bool is_counted(const THCStream *stream) {
+    return stream && stream->stream;
+}
+
 void THCStream_retain(THCStream *stream) {
-    if (stream && stream->stream)
+    if (is_counted(stream))
         THAtomicIncrementRef(&stream->refcount);
 }
 
 void THCStream_free(THCStream *stream) {
-    if (stream && stream->stream && THAtomicDecrementRef(&stream->refcount)) {
+    if (is_counted(stream) && THAtomicDecrementRef(&stream->refcount)) {
         cudaStreamDestroy(stream->stream);
         free(stream);
     }
@@ -58,7 +62,7 @@ THCStream *thc_stream_on(const THCState *state, int device) {
 }
 
 static void make_current(const THCState *state, THCStream *stream) {
-    THCStream *old = thc_stream_on(state, stream->device);
+    THCStream *old = THCThreadLocal_get(state->currentStreams[stream->device]);
     THCStream_retain(stream);
     THCThreadLocal_set(state->currentStreams[stream->device], stream);
     THCStream_free(old);
@@ -100,7 +104,7 @@ void thc_stop_streams(THCState *state) {
     for (int device = 0; device < state->numDevices; device++) {
         THCCudaResourcesPerDevice *own = &state->resourcesPerDevice[device];
         if (state->currentStreams) {
-            THCStream_free(thc_stream_on(state, device));
+            THCStream_free(THCThreadLocal_get(state->currentStreams[device]));
             pthread_key_delete(state->currentStreams[device]);
             for (int i = 0; i <= state->numUserStreams; i++) {
                 if (own->devScratchSpacePerStream[i])

@@ -16,7 +16,7 @@ THCDescBuff thc_describe_size(const th_tensor *tensor) {
 }
 
 th_status thc_texture(wick_dtype dtype, const th_tensor *tensor, cudaTextureObject_t *result) {
-    int size = wick_dtype_size(dtype);
+    int size = (int)wick_dtype_size(dtype);
     /* A channel has at most 32 bits, so a wider element takes two, as integers. */
     struct cudaChannelFormatDesc format = {8 * THMin(size, 4), size > 4 ? 32 : 0, 0, 0,
                                            dtype == WICK_F32 || dtype == WICK_F16

@@ -3,7 +3,7 @@
 #include "state.h"
 
 static wick_view view_of(wick_dtype dtype, const th_tensor *tensor, bool on_host) {
-    return th_view_on(dtype, tensor, on_host ? WICK_CPU : th_device_of(tensor->storage));
+    return on_host ? th_view_on(dtype, tensor, WICK_CPU) : th_view(dtype, tensor);
 }
 
 th_status thc_copy(wick_dtype dtype, th_tensor *out, wick_dtype source_dtype, const th_tensor *x,

@@ -22,7 +22,8 @@ compat_tests_cuda_sim_libsimulator_la_CXXFLAGS = $(AM_CXXFLAGS) -Wno-unknown-pra
 compat_tests_cuda_sim_libsimulator_la_LIBADD = libwick.la
 compat_tests_cuda_sim_libsimulator_la_LDFLAGS = -rpath /nowhere -avoid-version -no-undefined \
 	-Wl,--version-script=$(srcdir)/compat-tests/cuda-sim/simulator.map
-EXTRA_DIST += compat-tests/cuda-sim/run.in compat-tests/cuda-sim/simulator.map
+EXTRA_DIST += compat-tests/cuda-sim/README.md \
+	compat-tests/cuda-sim/run.in compat-tests/cuda-sim/simulator.map
 
 check_SCRIPTS = compat-tests/cuda-sim/run
 CLEANFILES += compat-tests/cuda-sim/run compat-tests/cuda-sim/lib/*

@@ -80,6 +80,7 @@ END_TEST
 START_TEST(slices_are_numbered) {
     THCudaLongTensor *indices = THCudaLongTensor_newWithSize2d(state, 2, 2);
     THCudaTensor *x = tensor_of({0, 0, 0, 0});
+    const std::lock_guard<std::mutex> lock(*THCCachingAllocator_getCudaFreeMutex());
     THCudaLongTensor_fillSliceWithIndex(state, indices, 0);
     THCudaTensor_copyCudaLong(state, x, indices);
     ASSERT_FLOATS(x, 1, 1, 2, 2);
