@@ -1,0 +1,17 @@
+#!/bin/sh
+# Fails if the suite never called some exported function of libTH, or with the argument thc, libTHC.
+set -eu
+: "${srcdir:?}" "${COMPAT_BINARIES:?}"
+if [ -n "${TH_LIBDIR-}" ]; then
+    echo "another libTH skips some tests"
+    exit 77
+fi
+for program in $COMPAT_BINARIES; do
+    cat "$program.called"
+done | awk -F '\t' '
+    FILENAME == "-" { called[$1]; next }
+    FNR == 1 { next }
+    { total++ }
+    !($1 in called) { print "never called: " $1; missed++ }
+    END { print total - missed " of " total " functions were called"; exit missed > 0 }
+' - "$srcdir/abi/${1:-th}-functions.tsv"

@@ -21,7 +21,10 @@ static cublasStatus_t defer_on(cublasHandle_t handle, std::initializer_list<cons
     if (handle->device != current_device || device_of(handle->stream) != current_device)
         fault("a cuBLAS handle or its stream belongs to another device");
     require_on_device(arrays);
-    defer(handle->stream, std::move(work));
+    defer(handle->stream, [work = std::move(work)] {
+        open_all_memory();
+        work();
+    });
     return CUBLAS_STATUS_SUCCESS;
 }
 

@@ -18,7 +18,11 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
         !is_on(inferred ? owner_of(from) != HOST : within || kind == cudaMemcpyDeviceToHost, from,
                bytes))
         return fail(cudaErrorInvalidValue);
-    defer(stream, [=] { std::memcpy(to, from, bytes); });
+    defer(stream, [=] {
+        open_memory(to, bytes);
+        open_memory(from, bytes);
+        std::memcpy(to, from, bytes);
+    });
     return cudaSuccess;
 }
 
@@ -40,6 +44,9 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stre
     EXCLUSIVELY;
     if (!is_on(true, to, bytes))
         return fail(cudaErrorInvalidValue);
-    defer(stream, [=] { std::memset(to, value, bytes); });
+    defer(stream, [=] {
+        open_memory(to, bytes);
+        std::memset(to, value, bytes);
+    });
     return cudaSuccess;
 }

@@ -117,6 +117,7 @@ static void run_fibers(unsigned threads, bool backwards) {
 static void run_grid(const Launch &launch) {
     static bool grid_backwards;
     grid_backwards = !grid_backwards;
+    open_all_memory();
     running = &launch;
     grid_size = {launch.blocks, 1, 1};
     std::vector<unsigned char> shared(MAX_SHARED_BYTES);

@@ -15,7 +15,7 @@ constexpr char POISON = '\xff';
 
 struct Arena {
     std::map<char *, size_t> blocks;
-    size_t touched = 0;
+    size_t open_begin = 0, open_end = 0;
     uint64_t release_threshold = 0;
 };
 
@@ -40,19 +40,40 @@ static size_t round_up(size_t bytes, size_t unit) {
     return (bytes + unit - 1) / unit * unit;
 }
 
-static void protect(int protection) {
+void open_memory(const void *address, size_t bytes) {
+    const int device = owner_of(address);
+    if (device == HOST)
+        return;
+    Arena &arena = arenas[device];
+    const size_t offset = static_cast<const char *>(address) - base_of(device);
+    const size_t begin = offset - offset % HUGE_PAGE, end = round_up(offset + bytes, HUGE_PAGE);
+    if (begin >= arena.open_begin && end <= arena.open_end)
+        return;
+    arena.open_begin = arena.open_end ? std::min(arena.open_begin, begin) : begin;
+    arena.open_end = std::max(arena.open_end, end);
+    mprotect(base_of(device) + arena.open_begin, arena.open_end - arena.open_begin,
+             PROT_READ | PROT_WRITE);
+}
+
+void open_all_memory() {
     for (int device = 0; device < DEVICES; device++)
-        mprotect(base_of(device), round_up(arenas[device].touched, HUGE_PAGE), protection);
+        if (const auto last = arenas[device].blocks.rbegin(); last != arenas[device].blocks.rend())
+            open_memory(base_of(device), last->first - base_of(device) + last->second + ALIGNMENT);
 }
 
 DeviceAccess::DeviceAccess() {
-    if (accesses++ == 0)
-        protect(PROT_READ | PROT_WRITE);
+    accesses++;
 }
 
 DeviceAccess::~DeviceAccess() {
-    if (--accesses == 0)
-        protect(PROT_NONE);
+    accesses--;
+    for (int device = 0; device < DEVICES && accesses == 0; device++) {
+        Arena &arena = arenas[device];
+        if (arena.open_end)
+            mprotect(base_of(device) + arena.open_begin, arena.open_end - arena.open_begin,
+                     PROT_NONE);
+        arena.open_begin = arena.open_end = 0;
+    }
 }
 
 int owner_of(const void *address) {
@@ -100,8 +121,8 @@ static cudaError_t allocate(void **result, size_t bytes, int device) {
         return fail(cudaErrorMemoryAllocation);
     Arena &arena = arenas[device];
     arena.blocks[block] = bytes;
-    arena.touched = std::max<size_t>(arena.touched, block + with_guard(bytes) - base_of(device));
     const DeviceAccess access;
+    open_memory(block, with_guard(bytes));
     std::fill_n(block, with_guard(bytes), POISON);
     *result = block;
     return cudaSuccess;
@@ -114,6 +135,7 @@ static void release(void *address) {
         fault("a block was freed twice, or never allocated");
     const auto [block, size] = *found;
     const DeviceAccess access;
+    open_memory(block, with_guard(size));
     if (std::any_of(block + size, block + with_guard(size), [](char c) { return c != POISON; }))
         fault("something wrote past the end of a block");
     std::fill_n(block, size, POISON);

@@ -9,7 +9,7 @@
 namespace simulator {
 
 constexpr int DEVICES = 2, HOST = -1;
-constexpr size_t ARENA = size_t{2} << 30; // each device's memory
+constexpr size_t ARENA = size_t{8} << 30; // each device's memory
 
 // Every entry point holds it.
 extern std::recursive_mutex machine;
@@ -23,11 +23,13 @@ cudaError_t fail(cudaError_t error);
 // For what is undefined on a GPU. It aborts.
 [[noreturn]] void fault(const char *message);
 
-// Device memory can be touched only while one of these exists.
+// Device memory can be touched only once it is opened. It closes when the last of these goes.
 struct DeviceAccess {
     DeviceAccess();
     ~DeviceAccess();
 };
+void open_memory(const void *address, size_t bytes);
+void open_all_memory();
 
 // A device's ordinal, or HOST.
 int owner_of(const void *address);

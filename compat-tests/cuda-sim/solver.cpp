@@ -27,7 +27,10 @@ static Status defer_on(Handle handle, bool valid, std::initializer_list<const vo
     if (!valid)
         return CUSOLVER_STATUS_INVALID_VALUE;
     require_on_device(arrays);
-    defer(handle->stream, std::move(work));
+    defer(handle->stream, [work = std::move(work)] {
+        open_all_memory();
+        work();
+    });
     return CUSOLVER_STATUS_SUCCESS;
 }
 

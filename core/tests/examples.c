@@ -179,3 +179,12 @@ wick_status run_example(example *self, const wick_context *context,
     wick_generator_seed(&self->generator, 1);
     return wick_dispatch(context, &call);
 }
+
+void require_equal(const example *given, int i, const wick_view *actual, const wick_view *expected,
+                   double tolerance) {
+    int64_t at = first_difference(actual, expected, tolerance);
+    REQUIRE(at < 0, "%s on %s, operand %d of %s, dim %d: element %ld is %.17g instead of %.17g",
+            given->info->name, wick_dtype_name(given->dtype), i,
+            wick_describe_shape(actual->rank, actual->shape).text, given->call.dim, at,
+            value_at(actual, at), value_at(expected, at));
+}

@@ -22,4 +22,8 @@ void make_example(example *self, wick_op op, wick_dtype dtype, bool large);
 wick_status run_example(example *self, const wick_context *context,
                         const wick_view *const *operands);
 
+/* Fails the test, naming the call and operand `i`, if the views differ. */
+void require_equal(const example *given, int i, const wick_view *actual, const wick_view *expected,
+                   double tolerance);
+
 #endif

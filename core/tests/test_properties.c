@@ -40,15 +40,6 @@ static double tolerance_of(const example *given, bool same_layout) {
                                       : 0;
 }
 
-static void require_equal(const example *given, int i, const wick_view *actual,
-                          const wick_view *expected, double tolerance) {
-    int64_t at = first_difference(actual, expected, tolerance);
-    REQUIRE(at < 0, "%s on %s, operand %d of %s, dim %d: element %ld is %.17g instead of %.17g",
-            given->info->name, wick_dtype_name(given->dtype), i,
-            wick_describe_shape(actual->rank, actual->shape).text, given->call.dim, at,
-            value_at(actual, at), value_at(expected, at));
-}
-
 static void require_same_outcome(const example *given, const operands *actual,
                                  const operands *expected, double tolerance) {
     for (int i = 0; i < given->info->operand_count; i++) {

@@ -54,15 +54,6 @@ static double tolerance_of(const example *given) {
                                       : 0;
 }
 
-static void require_equal(const example *given, int i, const wick_view *actual,
-                          const wick_view *expected, double tolerance) {
-    int64_t at = first_difference(actual, expected, tolerance);
-    REQUIRE(at < 0, "%s on %s, operand %d of %s, dim %d: element %ld is %.17g instead of %.17g",
-            given->info->name, wick_dtype_name(given->dtype), i,
-            wick_describe_shape(actual->rank, actual->shape).text, given->call.dim, at,
-            value_at(actual, at), value_at(expected, at));
-}
-
 /* A device draws from a stream of its own, so its reference is itself, on dense operands. */
 static bool draws(const example *given) {
     return given->info->kind >= WICK_KIND_RANDOM && given->call.op != WICK_OP_ALIAS_SETUP;
