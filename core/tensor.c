@@ -56,8 +56,9 @@ wick_status wick_tensor_new(wick_tensor **tensor, wick_dtype dtype, wick_device 
 
 wick_status wick_tensor_copy_of(const wick_context *context, wick_tensor **tensor,
                                 const wick_view *source, wick_dtype dtype, wick_device device) {
-    WK_TRY(wick_tensor_new(tensor, dtype, device, source->rank, source->shape));
-    wick_status status = wick_copy(context, wick_view_of(*tensor), source);
+    wick_status status = wick_tensor_new(tensor, dtype, device, source->rank, source->shape);
+    if (*tensor)
+        status = wick_copy(context, wick_view_of(*tensor), source);
     if (status != WICK_OK) {
         wick_tensor_release(*tensor);
         *tensor = NULL;

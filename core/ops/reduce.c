@@ -20,18 +20,19 @@ wick_status wick_reduce(const wick_context *context, wick_op op, const wick_view
 }
 
 static wick_status reduce_on_device(const wick_context *context, const wick_view *host,
-                                    wick_call *call, wick_device device) {
+                                    wick_call call, wick_device device) {
     WK_SCOPE(scope, context);
-    wick_view out = *host;
+    void *element;
+    WK_TRY(wk_allocate_on(&scope, device, &element, 1, sizeof(wk_element)));
+    wick_view out = wk_single(element, host->dtype);
     out.device = device;
-    WK_TRY(wk_allocate_on(&scope, device, &out.data, 1, sizeof(wk_element)));
-    call->operand[0] = &out;
-    WK_TRY(wick_dispatch(context, call));
+    call.operand[0] = &out;
+    WK_TRY(wick_dispatch(context, &call));
     return wick_copy(context, host, &out);
 }
 
-static wick_status run_to_scalar(const wick_context *context, wick_scalar *result,
-                                 wick_call *call) {
+wick_status wick_dispatch_to_scalar(const wick_context *context, wick_scalar *result,
+                                    const wick_call *call) {
     const wick_op_info *info = wick_op_describe(call->op);
     const wick_view *x = info ? call->operand[info->outputs] : NULL;
     if (!x)
@@ -41,18 +42,13 @@ static wick_status run_to_scalar(const wick_context *context, wick_scalar *resul
     wk_element value;
     wick_view out =
         wk_single(&value, info->operands[0] == 'T' ? x->dtype : wk_accumulator_dtype(x->dtype));
-    call->operand[0] = &out;
-    call->dim = WICK_WHOLE;
-    WK_TRY(x->device == WICK_CPU ? wick_dispatch(context, call)
-                                 : reduce_on_device(context, &out, call, x->device));
+    wick_call whole = *call;
+    whole.operand[0] = &out;
+    whole.dim = WICK_WHOLE;
+    WK_TRY(x->device == WICK_CPU ? wick_dispatch(context, &whole)
+                                 : reduce_on_device(context, &out, whole, x->device));
     *result = wick_scalar_load(out.dtype, &value);
     return WICK_OK;
-}
-
-wick_status wick_dispatch_to_scalar(const wick_context *context, wick_scalar *result,
-                                    const wick_call *call) {
-    wick_call whole = *call;
-    return run_to_scalar(context, result, &whole);
 }
 
 wick_status wick_reduce_all(const wick_context *context, wick_op op, wick_scalar *result,
@@ -64,7 +60,7 @@ wick_status wick_reduce_all(const wick_context *context, wick_op op, wick_scalar
     }
     wick_call call;
     WK_TRY(describe_reduction(&call, op, NULL, x, WICK_WHOLE));
-    return run_to_scalar(context, result, &call);
+    return wick_dispatch_to_scalar(context, result, &call);
 }
 
 wick_status wick_max(const wick_context *context, const wick_view *values, const wick_view *indices,
@@ -108,8 +104,8 @@ wick_status wick_equal(const wick_context *context, bool *equal, const wick_view
     if (!wick_same_shape(a, b))
         return WICK_OK;
     wick_scalar unequal;
-    WK_TRY(run_to_scalar(context, &unequal,
-                         &(wick_call){.op = WICK_OP_COUNT_UNEQUAL, .operand = {NULL, a, b}}));
+    wick_call call = {.op = WICK_OP_COUNT_UNEQUAL, .operand = {NULL, a, b}};
+    WK_TRY(wick_dispatch_to_scalar(context, &unequal, &call));
     *equal = wick_scalar_to_double(unequal) == 0;
     return WICK_OK;
 }

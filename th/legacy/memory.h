@@ -17,7 +17,7 @@ void th_release(void *block);
 enum { TH_UNCOUNTED_BYTES = 128 };
 
 static inline th_status th_allocate_small(void **block, size_t bytes) {
-    if (bytes <= TH_UNCOUNTED_BYTES / 2 && (*block = malloc(bytes)))
+    if (bytes > 0 && bytes <= TH_UNCOUNTED_BYTES / 2 && (*block = malloc(bytes)))
         return TH_OK;
     return th_allocate(block, (ptrdiff_t)bytes);
 }
