@@ -12,12 +12,13 @@ lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 TESTS =
 TEST_EXTENSIONS = .sh
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
-.PHONY: bench bench-gpu gpu-bundle check-gpu record
+.PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz
 
 include core/Makefile.inc
 if CUDA
@@ -34,6 +35,7 @@ include bench/Makefile.inc
 if TESTING
 include compat-tests/Makefile.inc
 include core/tests/Makefile.inc
+include fuzz/Makefile.inc
 if CUDA
 include core/tests/cuda/Makefile.inc
 include compat-tests/thc/Makefile.inc

@@ -26,7 +26,6 @@ m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 is missing: install pkg-confi
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install pkg-config])])
 WICK_REQUIRE([OPENBLAS], [openblas], [libopenblas-openmp-dev])
-WICK_REQUIRE([SLEEF], [sleef], [libsleef-dev])
 wick_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS $OPENBLAS_CFLAGS"
 AC_CHECK_HEADER([lapack.h], [], [AC_MSG_ERROR([lapack.h is missing: install liblapacke-dev])])
@@ -49,7 +48,7 @@ WICK_CFLAGS="$WICK_CFLAGS -fno-strict-aliasing -fasynchronous-unwind-tables"
 WICK_ADD_FLAGS([LIBRARY_CFLAGS], [-fno-semantic-interposition -fno-plt])
 WICK_ADD_FLAGS([LOOP_CFLAGS], [-fopenmp-simd -fno-trapping-math -ftree-vectorize \
     -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops -fno-var-tracking \
-    -fno-tree-loop-distribute-patterns -Wno-pass-failed])
+    -fno-tree-loop-distribute-patterns -Wno-pass-failed -Wno-tautological-compare])
 WICK_CXXFLAGS="-Wall -Wextra -ffp-contract=off -fno-math-errno -fwrapv -fno-strict-aliasing"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [
@@ -62,7 +61,10 @@ AC_SUBST([CXX_WERROR])
 AC_SUBST([NVCC_WERROR])
 AC_SUBST([LIBRARY_CFLAGS])
 AC_SUBST([LOOP_CFLAGS])
-AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
+AC_ARG_ENABLE([x86-loops],
+    [AS_HELP_STRING([--disable-x86-loops], [build only the portable loops, without AVX2 and AVX-512])])
+AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64 && test "$enable_x86_loops" != no])
+AM_COND_IF([X86], [WICK_REQUIRE([SLEEF], [sleef], [libsleef-dev])])
 
 WICK_CUDA
 AC_ARG_VAR([NVCCFLAGS], [more flags for nvcc])

@@ -1,4 +1,4 @@
-EXTRA_PROGRAMS = bench/bench
+EXTRA_PROGRAMS += bench/bench
 CLEANFILES += bench/bench
 bench_bench_SOURCES = bench/bench.c bench/cases.c bench/cases.h bench/library.c bench/library.h
 bench_bench_CPPFLAGS = $(WICK_CPPFLAGS) $(TH_INCLUDES)

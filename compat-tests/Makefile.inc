@@ -7,9 +7,11 @@ LDADD = compat-tests/libsupport.la libTH.la $(CHECK_LIBS) $(FFI_LIBS) -ldl -lm
 
 COMPAT_BINARIES = \
 	compat-tests/answers/test_answers \
+	compat-tests/answers/test_hostile \
 	compat-tests/differences/test_arguments \
 	compat-tests/differences/test_bytes \
 	compat-tests/differences/test_draws \
+	compat-tests/differences/test_large \
 	compat-tests/differences/test_layouts \
 	compat-tests/differences/test_numbers \
 	compat-tests/differences/test_process \
@@ -18,7 +20,8 @@ COMPAT_BINARIES = \
 	compat-tests/test_lifetime \
 	compat-tests/test_macros \
 	compat-tests/test_mapping \
-	compat-tests/test_runtime
+	compat-tests/test_runtime \
+	compat-tests/test_threads
 COMPAT_SHELL_TESTS = compat-tests/abi.sh compat-tests/headers.sh compat-tests/coverage.sh
 
 check_PROGRAMS += $(COMPAT_BINARIES)
@@ -34,9 +37,16 @@ compat_tests_libsupport_la_SOURCES = \
 	compat-tests/support/harness.c \
 	compat-tests/support/harness.h \
 	compat-tests/support/tensors.c \
-	compat-tests/support/tensors.h
+	compat-tests/support/tensors.h \
+	compat-tests/support/validity.h
 
-compat_tests_answers_test_answers_SOURCES = \
+compat_tests_test_threads_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+compat_tests_answers_test_answers_SOURCES = compat-tests/answers/test_answers.c $(TRIAL_SOURCES)
+compat_tests_answers_test_hostile_SOURCES = compat-tests/answers/test_hostile.c $(TRIAL_SOURCES) \
+	compat-tests/answers/heap.c compat-tests/answers/heap.h
+TRIAL_SOURCES = \
+	compat-tests/answers/case.c \
+	compat-tests/answers/case.h \
 	compat-tests/answers/digest.c \
 	compat-tests/answers/digest.h \
 	compat-tests/answers/element.c \
@@ -45,7 +55,6 @@ compat_tests_answers_test_answers_SOURCES = \
 	compat-tests/answers/operand.h \
 	compat-tests/answers/signature.c \
 	compat-tests/answers/signature.h \
-	compat-tests/answers/test_answers.c \
 	compat-tests/answers/text.c \
 	compat-tests/answers/text.h \
 	compat-tests/answers/trial.c \

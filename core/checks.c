@@ -1,5 +1,7 @@
 #include "checks.h"
 
+#include "distributions.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -122,6 +124,11 @@ static wick_status check_patterned(const wick_call *call) {
                 operand[i]->shape[1] != operand[i]->shape[0])
                 return mismatch(call, i, "the singular vectors must be thin or square");
         return WICK_OK;
+    case WICK_OP_PERMUTATION:
+        if (n - 1 > wk_last_counted(operand[0]->dtype))
+            return wick_fail(WICK_BAD_DTYPE, 0, "%s cannot hold a permutation of %" PRId64,
+                             wick_dtype_name(operand[0]->dtype), n);
+        return WICK_OK;
     case WICK_OP_MULTINOMIAL:
         if (!(call->flags & WICK_REPLACE) && operand[0]->shape[1] > n)
             return mismatch(call, 0,
@@ -229,6 +236,9 @@ wick_status wk_check_distribution(wick_op op, double p, double q) {
     if ((op == WICK_OP_NORMAL || op == WICK_OP_LOG_NORMAL) && !(q > 0))
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
                          "standard deviation must be strictly positive, not %g", q);
+    if (op == WICK_OP_EXPONENTIAL && !(p > 0))
+        return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
+                         "the rate must be strictly positive, not %g", p);
     if (op == WICK_OP_GEOMETRIC && !(p > 0 && p < 1))
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
                          "the probability must be > 0 and < 1, not %g", p);

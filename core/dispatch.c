@@ -62,7 +62,8 @@ static bool works_in_place(wick_kind kind, int input) {
 }
 
 /* A bit for each operand that must be replaced by a temporary: an input that an output would
- * overwrite, or an output that overlaps itself where the kind gives that no meaning. */
+ * overwrite, an output that overlaps an earlier one, or one that overlaps itself where the kind
+ * gives that no meaning. */
 static inline unsigned find_hazards(const wick_call *call) {
     const wick_op_info *info = &wk_ops[call->op];
     unsigned hazards = 0;
@@ -75,10 +76,11 @@ static inline unsigned find_hazards(const wick_call *call) {
             hazards |= 1U << o;
             continue;
         }
-        for (int i = info->outputs; i < info->operand_count; i++) {
-            const wick_view *input = call->operand[i];
-            if (input && wk_may_overlap(out, input) &&
-                !(o == 0 && works_in_place(info->kind, i) && wk_same_elements(out, input)))
+        for (int i = o + 1; i < info->operand_count; i++) {
+            const wick_view *other = call->operand[i];
+            if (other && wk_may_overlap(out, other) &&
+                !(o == 0 && i >= info->outputs && works_in_place(info->kind, i) &&
+                  wk_same_elements(out, other)))
                 hazards |= 1U << i;
         }
     }

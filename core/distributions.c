@@ -2,6 +2,8 @@
 
 #include "checks.h"
 
+#include <inttypes.h>
+
 /* The neighbour of a value of a floating dtype, on the side of `toward`. */
 static double next_value(wick_dtype dtype, double value, double toward) {
     if (dtype != WICK_F16)
@@ -26,6 +28,47 @@ void wk_uniform_bounds(wick_dtype dtype, double low, double high, double *least,
         *least = -INFINITY;
         *greatest = INFINITY;
     }
+}
+
+int64_t wk_last_counted(wick_dtype dtype) {
+    static const int64_t last[WICK_DTYPE_COUNT] = {
+        [WICK_BOOL] = 1,        [WICK_U8] = UINT8_MAX,  [WICK_I8] = INT8_MAX,
+        [WICK_I16] = INT16_MAX, [WICK_I32] = INT32_MAX, [WICK_I64] = INT64_MAX,
+        [WICK_F16] = 1L << 11,  [WICK_F32] = 1L << 24,  [WICK_F64] = 1L << 53};
+    return last[dtype];
+}
+
+wick_status wk_integers_of(wk_integers *range, const wick_call *call) {
+    const wick_dtype dtype = call->operand[0]->dtype;
+    const int64_t low = call->scalar[0].as.integer, high = call->scalar[1].as.integer;
+    *range = (wk_integers){(uint64_t)low, (uint64_t)high - (uint64_t)low, low, high - 1};
+    bool fits;
+    if (wick_dtype_in(dtype, WICK_FLOATING)) {
+        /* A long double compares with any i64 exactly. */
+        long double least = rounded(dtype, (double)low),
+                    greatest = rounded(dtype, (double)(high - 1));
+        least = least < low ? next_value(dtype, (double)least, INFINITY) : least;
+        greatest = greatest >= high ? next_value(dtype, (double)greatest, -INFINITY) : greatest;
+        fits = least <= greatest;
+        range->least = fits ? (int64_t)least : 0;
+        range->greatest = fits ? (int64_t)greatest : 0;
+    } else {
+        wk_element element;
+        fits = wk_element_from(&element, dtype, wick_int(low)) == WICK_OK &&
+               wk_element_from(&element, dtype, wick_int(high - 1)) == WICK_OK;
+    }
+    return fits ? WICK_OK
+                : wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
+                            "draws from %" PRId64 " to %" PRId64 " are out of range for %s", low,
+                            high - 1, wick_dtype_name(dtype));
+}
+
+void wk_parameters_of(const wick_call *call, double *p, double *q) {
+    const wick_dtype dtype = call->operand[0]->dtype;
+    *p = wick_scalar_to_double(call->scalar[0]);
+    *q = wick_scalar_to_double(call->scalar[wick_op_describe(call->op)->scalars - 1]);
+    if (call->op == WICK_OP_GEOMETRIC)
+        *q = wick_dtype_in(dtype, WICK_INTEGERS) ? (double)wk_last_counted(dtype) : INFINITY;
 }
 
 wick_status wk_check_probabilities(const wick_context *context, const wick_view *p) {

@@ -23,11 +23,28 @@ WK_FUNCTION bool wk_is_normal(wick_op op) {
     return op == WICK_OP_NORMAL || op == WICK_OP_LOG_NORMAL;
 }
 
+/* Integers from `low`, in a span. They are held between the two that the dtype rounds to within it.
+ */
+typedef struct {
+    uint64_t low, span;
+    int64_t least, greatest;
+} wk_integers;
+
+WK_FUNCTION int64_t wk_integer_from(const wk_integers *range, uint32_t word) {
+    /* A span wider than the word is covered by stretching it, with a scrambled copy as low bits. */
+    const uint64_t stretched = (uint64_t)word << 32 | (word * 0x9e3779b9U ^ word >> 15);
+    const int64_t value =
+        (int64_t)(range->low + (range->span > UINT32_MAX
+                                    ? (uint64_t)((unsigned __int128)stretched * range->span >> 64)
+                                    : word % (uint32_t)range->span));
+    return value < range->least ? range->least : value > range->greatest ? range->greatest : value;
+}
+
 WK_FUNCTION bool wk_happens(double u, double p) {
     return u <= p && p > 0;
 }
 
-/* Any distribution but the normal ones, from a fraction u. */
+/* Any distribution but the normal ones, from a fraction u. A geometric draw stops at `q`. */
 WK_FUNCTION double wk_from_fraction(wick_op op, double u, double p, double q) {
     switch (op) {
     case WICK_OP_CAUCHY:
@@ -35,7 +52,7 @@ WK_FUNCTION double wk_from_fraction(wick_op op, double u, double p, double q) {
     case WICK_OP_EXPONENTIAL:
         return -1 / p * log(1 - u);
     case WICK_OP_GEOMETRIC:
-        return trunc(log(1 - u) / log(p)) + 1;
+        return fmin(trunc(log(1 - u) / log(p)) + 1, q);
     default:
         return wk_happens(u, p);
     }
@@ -73,6 +90,15 @@ WK_FUNCTION void wk_build_aliases(int64_t n, double *share, double sum, int64_t 
 /* The values of a dtype between which a uniform draw is held, so that rounding cannot carry it
  * below `low` or up to `high`. */
 void wk_uniform_bounds(wick_dtype dtype, double low, double high, double *least, double *greatest);
+
+/* The range of a call of WICK_OP_RANDOM_INTEGERS. It fails if the output cannot hold the draws. */
+wick_status wk_integers_of(wk_integers *range, const wick_call *call);
+
+/* The parameters of any other distribution that has scalars. */
+void wk_parameters_of(const wick_call *call, double *p, double *q);
+
+/* The greatest integer up to which a dtype holds them all. */
+int64_t wk_last_counted(wick_dtype dtype);
 
 wick_status wk_check_probabilities(const wick_context *context, const wick_view *p);
 

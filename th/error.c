@@ -16,6 +16,19 @@ static _Thread_local handlers of_thread;
 static handlers of_process;
 static pthread_mutex_t of_process_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static void lock(void) {
+    pthread_mutex_lock(&of_process_lock);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&of_process_lock);
+}
+
+/* Or a child could inherit the lock from a thread that it does not have. */
+__attribute__((constructor)) static void prepare_for_fork(void) {
+    pthread_atfork(lock, unlock, unlock);
+}
+
 static _Thread_local struct {
     int argument;
     char message[MESSAGE_BYTES / 2];
@@ -32,23 +45,23 @@ void THSetArgErrorHandler(THArgErrorHandlerFunction handler, void *data) {
 }
 
 void THSetDefaultErrorHandler(THErrorHandlerFunction handler, void *data) {
-    pthread_mutex_lock(&of_process_lock);
+    lock();
     of_process.plain = handler;
     of_process.plain_data = data;
-    pthread_mutex_unlock(&of_process_lock);
+    unlock();
 }
 
 void THSetDefaultArgErrorHandler(THArgErrorHandlerFunction handler, void *data) {
-    pthread_mutex_lock(&of_process_lock);
+    lock();
     of_process.argument = handler;
     of_process.argument_data = data;
-    pthread_mutex_unlock(&of_process_lock);
+    unlock();
 }
 
 static handlers in_force(void) {
-    pthread_mutex_lock(&of_process_lock);
+    lock();
     handlers found = of_process;
-    pthread_mutex_unlock(&of_process_lock);
+    unlock();
     if (of_thread.plain) {
         found.plain = of_thread.plain;
         found.plain_data = of_thread.plain_data;

@@ -42,25 +42,30 @@ static int find_stranger(THCState *state, const void *const *tensors, int count)
 }
 
 /* What a peer has queued for a tensor comes before its use here. */
-static void follow_peers(const void *const *tensors, int count) {
+static th_status follow_peers(const void *const *tensors, int count) {
     for (int i = 0; i < count; i++) {
         const th_tensor *tensor = tensors[i];
         if (tensor && tensor->nDimension > 0 && tensor->storage)
-            wick_cuda_follow(thc_context(), thc_working_device(-1),
-                             WICK_CUDA(tensor->storage->device));
+            TH_TRY(th_core(wick_cuda_follow(thc_context(), thc_working_device(-1),
+                                            WICK_CUDA(tensor->storage->device)),
+                           TH_PLAIN));
     }
+    return TH_OK;
+}
+
+static th_status reach(THCState *state, const void *const *tensors, int count) {
+    int stranger = find_stranger(state, tensors, count);
+    TH_REQUIRE(stranger < 0, TH_PLAIN,
+               "arguments are located on different GPUs: a tensor is on device %d, and the current "
+               "device is %d",
+               stranger + TH_INDEX_BASE, thc_current_device() + TH_INDEX_BASE);
+    return thc_call.reaches_peers ? follow_peers(tensors, count) : TH_OK;
 }
 
 bool thc_admit(THCState *state, const void *const *tensors, int count) {
-    int stranger = find_stranger(state, tensors, count);
-    if (stranger < 0 && thc_call.reaches_peers)
-        follow_peers(tensors, count);
-    if (stranger >= 0)
-        th_check(th_fail(TH_PLAIN,
-                         "arguments are located on different GPUs: a tensor is on device %d, and "
-                         "the current device is %d",
-                         stranger + TH_INDEX_BASE, thc_current_device() + TH_INDEX_BASE));
-    return stranger < 0;
+    th_status status = reach(state, tensors, count);
+    th_check(status);
+    return status == TH_OK;
 }
 
 #define DEFINE_CHECK_GPU(Tensor) \

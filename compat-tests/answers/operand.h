@@ -3,6 +3,7 @@
 #define COMPAT_OPERAND_H
 
 #include "element.h"
+#include "validity.h"
 
 #include <TH.h>
 

@@ -1,39 +1,11 @@
 /* Runs each line of the case files and compares it with the answers of the original libTH.
  * With WICK_RECORD set, it writes those answers instead. See compat-tests/README.md. */
+#include "case.h"
 #include "harness.h"
 #include "trial.h"
 
-#include <glob.h>
-
-enum { MAX_FUNCTIONS = 32 };
-
 static line_list cases, recorded;
 static const char *record_to;
-
-typedef struct {
-    const char *types;
-    char *function[MAX_FUNCTIONS];
-    int functions;
-    const char *argument_text;
-    char *argument[MAX_PARAMETERS];
-    int arguments;
-    const char *marks;
-} test_case;
-
-/* A line is [TYPES:] NAME...(ARGUMENT, ...) [MARK...]. `line` and `copy` hold the same text. */
-static test_case parse_case(char *line, char *copy) {
-    test_case self = {.types = "BCSILFDH"};
-    char *open = strchr(line, '('), *close = strrchr(line, ')');
-    ck_assert_msg(open && close, "malformed case: %s", copy);
-    *open = *close = copy[close - line] = '\0';
-    self.argument_text = copy + (open - line) + 1;
-    self.marks = close + 1;
-    self.arguments = split(open + 1, ",", self.argument, MAX_PARAMETERS);
-    if (strchr(line, ':'))
-        self.types = strsep(&line, ":");
-    self.functions = split(line, " ", self.function, MAX_FUNCTIONS);
-    return self;
-}
 
 static bool is_marked(const test_case *self, const char *mark) {
     return strstr(self->marks, mark) != NULL;
@@ -100,15 +72,6 @@ static void expect(trial *attempt, const test_case *self, variant which, const c
                  self->argument_text, variant_names[which], expected, actual, values);
 }
 
-/* Names are short for TH<Type>Tensor_name, or TH<Type>Blas_name and the like. */
-static bool find_function(signature *found, const char *name, const element_type *type) {
-    char symbol[128];
-    if (!strncmp(name + (name[0] == '_'), "TH", 2))
-        return type->name[0] == 'D' && find_signature(found, name);
-    snprintf(symbol, sizeof symbol, "TH%s%s%s", type->name, name[0] <= 'Z' ? "" : "Tensor_", name);
-    return find_signature(found, symbol);
-}
-
 static void check_function(test_case *self, const char *name) {
     char call[TEXT_CAPACITY] = "", types[ELEMENT_TYPES + 1] = "";
     char answer[ELEMENT_TYPES][TEXT_CAPACITY];
@@ -119,7 +82,7 @@ static void check_function(test_case *self, const char *name) {
                          .mode = is_marked(self, "close")   ? DIGEST_CLOSE
                                  : is_marked(self, "shape") ? DIGEST_SHAPE
                                                             : DIGEST_EXACT};
-        if (!strchr(self->types, type->name[0]) || !find_function(&attempt.function, name, type))
+        if (!find_function(&attempt.function, self, name, type))
             continue;
         ck_assert_msg(attempt.function.count == self->arguments, "wrong argument count: %s", call);
         char *expected = answer[count];
@@ -149,15 +112,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     record_to = getenv("WICK_RECORD");
-    load_signatures();
+    load_cases(&cases);
     read_lines(&recorded, source_path("compat-tests/recorded.tsv"));
-    glob_t files;
-    if (glob(source_path("compat-tests/cases/*.cases"), 0, NULL, &files) != 0) {
-        fputs("no case files found\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        read_lines(&cases, files.gl_pathv[i]);
-    globfree(&files);
     tcase_add_loop_test(tests, gives_the_recorded_answer, 0, cases.count);
 }

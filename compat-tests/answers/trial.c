@@ -96,6 +96,8 @@ static void describe_return(char *answer, value_type type, value *result, digest
         append(answer, " \"%s\"", result->description.str);
     } else if (type.form == FORM_TENSOR) {
         digest_tensor(answer, type.element, result->pointer, mode);
+        if (!fits_its_storage(result->pointer))
+            append(answer, " INVALID");
         free_tensor(type.element, result->pointer);
     } else if (type.form == FORM_STORAGE) {
         digest_storage(answer, type.element, result->pointer, mode);
@@ -119,6 +121,15 @@ static void describe_argument(char *answer, const argument *self, value_type typ
             if (guarded && !surroundings_unchanged(item))
                 append(answer, " WROTE-OUTSIDE");
         }
+    }
+}
+
+static void describe_damage(char *answer, const argument *self, bool succeeded) {
+    for (int i = 0; i < self->count; i++) {
+        if (!fits_its_storage(self->operand[i].tensor))
+            append(answer, " INVALID");
+        else if (!succeeded && !self->written && !operand_unchanged(&self->operand[i]))
+            append(answer, " INPUT-CHANGED");
     }
 }
 
@@ -162,7 +173,12 @@ bool run_trial(trial *self, variant which, char *answer) {
     }
 
     answer[0] = '\0';
-    if (call_succeeds(function, passed, &result)) {
+    if (self->watch)
+        self->watch(true);
+    bool succeeded = call_succeeds(function, passed, &result);
+    if (self->watch)
+        self->watch(false);
+    if (succeeded) {
         describe_return(answer, function->returns, &result, self->mode);
         for (int i = 0; i < function->count; i++) {
             bool guarded = layout_of(which, i) != CONTIGUOUS;
@@ -181,6 +197,8 @@ bool run_trial(trial *self, variant which, char *answer) {
     }
 
     for (int i = 0; i < function->count; i++) {
+        if (self->watch && function->parameter[i].form >= FORM_TENSOR)
+            describe_damage(answer, &arguments[i], succeeded);
         if (arguments[i].generator)
             THGenerator_free(arguments[i].generator);
         for (int item = 0; item < arguments[i].count; item++)

@@ -23,6 +23,8 @@ typedef struct {
     signature function;
     char **argument;
     digest_mode mode;
+    /* Unless NULL, it is told when the call begins and ends. */
+    void (*watch)(bool calling);
     /* The shape that each `out` argument took in the plain variant, which must run first. */
     char result_shape[MAX_PARAMETERS][64];
 } trial;

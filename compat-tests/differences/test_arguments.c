@@ -117,6 +117,20 @@ START_TEST(blas_refuses_a_short_leading_dimension) {
 }
 END_TEST
 
+START_TEST(a_million_dimensions_are_refused) {
+    THLongStorage *ones = KEEP_STORAGE(THLongStorage_newWithSize(1000000));
+    THLongStorage_fill(ones, 1);
+    THFloatTensor *x = VECTOR(Float, 7);
+    ASSERT_FAILS(THFloatTensor_resize(x, ones, NULL));
+    ASSERT_FAILS(THFloatTensor_resizeNd(x, 1000000, ones->data, NULL));
+    ASSERT_FAILS(THFloatTensor_setStorageNd(x, NULL, 0, 1000000, ones->data, NULL));
+    ASSERT_FAILS(THFloatTensor_newExpand(x, ones));
+    THFloatTensor_resizeNd(x, 10000, ones->data, NULL);
+    THFloatTensor_cumsum(x, x, 9999);
+    ck_assert_float_eq(THFloatTensor_sumall(x), 7);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     add_wick_only_test(tests, resize_count_overflow);
     add_wick_only_test(tests, storage_byte_overflow);
@@ -136,4 +150,5 @@ void add_tests(TCase *tests) {
     add_wick_only_test(tests, qr_of_empty);
     add_wick_only_test(tests, a_singular_matrix_survives_inversion_in_place);
     add_wick_only_test(tests, blas_refuses_a_short_leading_dimension);
+    add_wick_only_test(tests, a_million_dimensions_are_refused);
 }

@@ -130,6 +130,21 @@ START_TEST(mapping_growth_keeps_content) {
 }
 END_TEST
 
+static void read_a_byte_quietly(THFile *file) {
+    THFile_quiet(file);
+    THFile_readByteScalar(file);
+    THFile_pedantic(file);
+    THFile_close(file);
+}
+
+START_TEST(a_failed_flush_is_reported_when_a_read_causes_it) {
+    THFile *file = file_holding(ON_DISK, BYTES("a file of more than twenty bytes"));
+    under_size_limit(read_a_byte_quietly, file);
+    ck_assert(THFile_hasError(file));
+    THFile_free(file);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     add_wick_only_test(tests, ascii_read_under_comma_locale);
     add_wick_only_test(tests, ascii_numbers_with_crlf);
@@ -142,4 +157,5 @@ void add_tests(TCase *tests) {
     add_wick_only_test(tests, memory_overwrite_keeps_rest);
     add_wick_only_test(tests, memory_file_on_empty_storage);
     add_wick_only_test(tests, mapping_growth_keeps_content);
+    add_wick_only_test(tests, a_failed_flush_is_reported_when_a_read_causes_it);
 }

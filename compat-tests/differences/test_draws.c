@@ -105,6 +105,34 @@ START_TEST(restored_state_cannot_read_past_its_words) {
 }
 END_TEST
 
+START_TEST(integer_draws_cover_a_wide_span_with_one_word_each) {
+    THGenerator *generator = seeded(1), *reference = seeded(1);
+    THLongTensor *x = FILLED(Long, 10000, 0, 0);
+    THLongTensor_cappedRandom(x, generator, 1L << 40);
+    ck_assert(THLongTensor_minall(x) >= 0 && THLongTensor_maxall(x) < 1L << 40);
+    assert_near(0, THLongTensor_sumall(x) * 0x1p-40L / 10000, 0.5, 0.01);
+    THLongTensor_bitand(x, x, 1);
+    assert_near(0, THLongTensor_sumall(x) / 10000.0L, 0.5, 0.02);
+    THLongTensor_random(x, reference);
+    ck_assert_uint_eq(THRandom_random(generator), THRandom_random(reference));
+}
+END_TEST
+
+START_TEST(draws_stay_in_range_in_a_narrow_type) {
+    THFloatTensor *floats = FILLED(Float, 1000, 0, 0);
+    THFloatTensor_clampedRandom(floats, seeded(1), 1000000001, 1000000128);
+    ck_assert(THFloatTensor_minall(floats) == 1000000064 &&
+              THFloatTensor_maxall(floats) == 1000000064);
+    THByteTensor *bytes = FILLED(Byte, 1000, 0, 0);
+    THByteTensor_geometric(bytes, seeded(1), 0.999);
+    ck_assert(THByteTensor_minall(bytes) >= 1 && THByteTensor_medianall(bytes) == 255);
+    ASSERT_FAILS(THByteTensor_clampedRandom(bytes, seeded(1), 200, 300));
+    ASSERT_FAILS(THByteTensor_randperm(bytes, seeded(1), 257));
+    ASSERT_FAILS(THFloatTensor_randperm(floats, seeded(1), (1 << 24) + 2));
+    ASSERT_FAILS(THFloatTensor_exponential(floats, seeded(1), -1));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     add_wick_only_test(tests, float_uniform_excludes_one);
     add_wick_only_test(tests, uniform_spans_the_whole_range);
@@ -118,4 +146,6 @@ void add_tests(TCase *tests) {
     add_wick_only_test(tests, alias_first_class_heavy);
     add_wick_only_test(tests, alias_zero_probability);
     add_wick_only_test(tests, restored_state_cannot_read_past_its_words);
+    add_wick_only_test(tests, integer_draws_cover_a_wide_span_with_one_word_each);
+    add_wick_only_test(tests, draws_stay_in_range_in_a_narrow_type);
 }

@@ -67,7 +67,8 @@ wick_status wick_draw(wick_generator *generator, wick_op op, double p, double q,
     }
     uint32_t word = wick_random_bits(generator);
     *result = op == WICK_OP_UNIFORM ? wk_fraction(word) * (q - p) + p
-                                    : wk_from_fraction(op, wk_fraction(word), p, q);
+                                    : wk_from_fraction(op, wk_fraction(word), p,
+                                                       op == WICK_OP_GEOMETRIC ? INFINITY : q);
     if (op == WICK_OP_UNIFORM && !(*result < q))
         uniform_values(WICK_F64, 1, result, &word, p, q);
     return WICK_OK;
@@ -112,19 +113,13 @@ static void normal_values(wick_generator *generator, batch_job job, int64_t n, u
         job.values[i] = wk_from_normal(job.op, next_deviate(generator), job.p, job.q);
 }
 
-static void integer_values(int64_t n, wk_element *values, const uint32_t *words, int64_t low,
-                           int64_t high) {
-    uint64_t span = (uint64_t)high - (uint64_t)low;
-    for (int64_t i = 0; i < n; i++)
-        values[i].i64 = low + (span > UINT32_MAX ? words[i] : words[i] % (uint32_t)span);
-}
-
 wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wick_dtype dtype) {
     const wick_view *out = call->operand[0];
     wick_op op = call->op;
     uint32_t words[BATCH];
     wk_element values[BATCH];
     batch_job job = {.op = op, .words = words, .values = &values->f64};
+    wk_integers integers;
     wk_nest walk, chance_walk;
     wk_stream stream, chances;
     wk_nest_of(&walk, out, out);
@@ -133,9 +128,10 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
         WK_TRY(wk_check_probabilities(context, call->operand[1]));
         wk_nest_of(&chance_walk, call->operand[1], wk_walk_shape(context, out, call->operand[1]));
         wk_stream_seek(&chances, &chance_walk, dtype, 0);
+    } else if (op == WICK_OP_RANDOM_INTEGERS) {
+        WK_TRY(wk_integers_of(&integers, call));
     } else {
-        job.p = wick_scalar_to_double(call->scalar[0]);
-        job.q = wick_scalar_to_double(call->scalar[wk_ops[op].scalars - 1]);
+        wk_parameters_of(call, &job.p, &job.q);
     }
 
     for (int64_t left = wick_count(out); left > 0; left -= BATCH) {
@@ -148,8 +144,8 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
         } else if (op == WICK_OP_UNIFORM) {
             uniform_values(dtype, n, job.values, words, job.p, job.q);
         } else if (op == WICK_OP_RANDOM_INTEGERS) {
-            integer_values(n, values, words, call->scalar[0].as.integer,
-                           call->scalar[1].as.integer);
+            for (int64_t i = 0; i < n; i++)
+                values[i].i64 = wk_integer_from(&integers, words[i]);
             made = WICK_I64;
         } else if (op == WICK_OP_BERNOULLI && job.p > 0) {
             wk_loops.at_most(n, &values->u8, words, (uint32_t)fmin(job.p * 0x1p32, UINT32_MAX));

@@ -29,11 +29,9 @@ __device__ inline double own_fraction(uint4 words, int64_t i) {
 }
 
 struct Integers {
-    uint64_t low, span;
+    wk_integers range;
     __device__ int64_t operator()(uint4 words, int64_t i) const {
-        const unsigned word = i % 2 ? words.z : words.x;
-        return static_cast<int64_t>(
-            low + (span > UINT32_MAX ? word : word % static_cast<uint32_t>(span)));
+        return wk_integer_from(&range, i % 2 ? words.z : words.x);
     }
 };
 
@@ -62,10 +60,9 @@ struct Reals {
 
 wick_status random(Run &run, const wick_call &call, wick_dtype dtype) {
     if (call.op == WICK_OP_RANDOM_INTEGERS) {
-        const auto low = static_cast<uint64_t>(call.scalar[0].as.integer);
-        return drawing::fill_pairs(
-            run, call,
-            drawing::Integers{low, static_cast<uint64_t>(call.scalar[1].as.integer) - low});
+        drawing::Integers draw{};
+        WK_TRY(wk_integers_of(&draw.range, &call));
+        return drawing::fill_pairs(run, call, draw);
     }
     drawing::Reals draw{};
     draw.op = call.op;
@@ -74,8 +71,7 @@ wick_status random(Run &run, const wick_call &call, wick_dtype dtype) {
         WK_TRY(walk_of(&draw.chances, call.operand[1],
                        wk_walk_shape(run.caller, call.operand[0], call.operand[1])));
     } else {
-        draw.p = wick_scalar_to_double(call.scalar[0]);
-        draw.q = wick_scalar_to_double(call.scalar[wick_op_describe(call.op)->scalars - 1]);
+        wk_parameters_of(&call, &draw.p, &draw.q);
     }
     if (call.op == WICK_OP_UNIFORM)
         wk_uniform_bounds(dtype, draw.p, draw.q, &draw.least, &draw.greatest);

@@ -1,4 +1,4 @@
-CORE_TESTS = core/tests/test_api core/tests/test_properties core/tests/test_references
+CORE_TESTS = core/tests/test_api core/tests/test_isa core/tests/test_properties core/tests/test_references
 CORE_TEST_LDADD = core/tests/libsupport.la libwick.la $(CHECK_LIBS) -lm
 check_PROGRAMS += $(CORE_TESTS)
 TESTS += $(CORE_TESTS)
@@ -14,5 +14,6 @@ core_tests_libsupport_la_SOURCES = \
 	core/tests/support.h
 
 core_tests_test_api_LDADD = $(CORE_TEST_LDADD)
+core_tests_test_isa_LDADD = $(CORE_TEST_LDADD) -ldl
 core_tests_test_properties_LDADD = $(CORE_TEST_LDADD)
 core_tests_test_references_LDADD = $(CORE_TEST_LDADD)

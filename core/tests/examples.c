@@ -1,5 +1,7 @@
 #include "examples.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -146,8 +148,10 @@ static const wick_view *random_operand(const example *self, int i, shape size, i
 }
 
 void make_example(example *self, wick_op op, wick_dtype dtype, bool large) {
-    *self = (example){
-        .call = {.op = op, .scalar = self->scalar}, .info = wick_op_describe(op), .dtype = dtype};
+    *self = (example){.call = {.op = op, .scalar = self->scalar},
+                      .info = wick_op_describe(op),
+                      .dtype = dtype,
+                      .dispatch = wick_dispatch};
     const wick_op_info *info = self->info;
     shape shapes[WICK_MAX_OPERANDS] = {0};
     int64_t limit = choose_shapes(self, shapes, large);
@@ -156,6 +160,8 @@ void make_example(example *self, wick_op op, wick_dtype dtype, bool large) {
     bool chance = op == WICK_OP_GEOMETRIC || op == WICK_OP_BERNOULLI;
     self->scalar[0] = chance ? wick_real(0.75) : wick_int(random_in(op == WICK_OP_EXPONENTIAL, 3));
     self->scalar[1] = wick_int(4);
+    if (op == WICK_OP_RANDOM_INTEGERS && dtype == WICK_BOOL)
+        self->scalar[0] = wick_int(0), self->scalar[1] = wick_int(2);
     if (info->kind == WICK_KIND_TRIANGLE)
         self->call.with.k = random_in(-3, 3);
     if (info->kind >= WICK_KIND_RANDOM)
@@ -172,12 +178,71 @@ void make_example(example *self, wick_op op, wick_dtype dtype, bool large) {
     }
 }
 
+void for_each_example(wick_op op, int rounds, int large, void (*check)(example *, int round)) {
+    const char *more = getenv("WICK_TEST_SEED");
+    seed_tests(op + (more ? 1000 * strtoull(more, NULL, 10) : 0));
+    for (wick_dtype dtype = 0; dtype < WICK_DTYPE_COUNT; dtype++) {
+        for (int round = 0; round < rounds && wick_dtype_in(dtype, wick_op_describe(op)->dtypes);
+             round++) {
+            example given;
+            make_example(&given, op, dtype,
+                         round < large &&
+                             (dtype == WICK_F32 || dtype == WICK_F64 || dtype == WICK_U8));
+            check(&given, round);
+            free_arrays();
+        }
+    }
+}
+
+void use_every_bit(const example *given) {
+    const wick_view *x = given->call.operand[given->info->operand_count - 1];
+    for (int64_t i = 0, count = wick_count(x); i < count && wick_dtype_in(x->dtype, WICK_FLOATING);
+         i++)
+        set_at(x, i, value_at(x, i) * 0.987654321);
+}
+
+void add_special_values(const example *given) {
+    static const double special[] = {NAN, INFINITY, -INFINITY, 0.0, -0.0};
+    for (int i = given->info->outputs; i < given->info->operand_count; i++) {
+        const wick_view *x = given->call.operand[i];
+        for (int n = 0;
+             n < 3 && wick_dtype_in(x->dtype, WICK_FLOATING) && given->call.op != WICK_OP_NONZERO;
+             n++)
+            set_at(x, random_in(0, wick_count(x) - 1), special[random_in(0, 4)]);
+    }
+}
+
+bool is_elementary(const example *given) {
+    wick_op op = given->call.op;
+    return (op >= WICK_OP_EXP && op <= WICK_OP_TANH) || op == WICK_OP_POW || op == WICK_OP_ATAN2;
+}
+
+bool goes_to_blas(const example *given) {
+    return given->info->kind >= WICK_KIND_PRODUCT && given->info->kind <= WICK_KIND_LINALG;
+}
+
+double rounding_of(const example *given) {
+    return given->dtype == WICK_F64   ? 1e-12
+           : given->dtype == WICK_F32 ? 1e-5
+           : given->dtype == WICK_F16 ? 2e-3
+                                      : 0;
+}
+
+operands copy_operands(const example *given, bool scrambled) {
+    operands copy = {0};
+    for (int i = 0; i < given->info->operand_count; i++) {
+        copy.operand[i] = copy_array(given->call.operand[i], scrambled && random_in(0, 3));
+        copy.view[i] = &copy.operand[i]->view;
+    }
+    return copy;
+}
+
 wick_status run_example(example *self, const wick_context *context,
                         const wick_view *const *operands) {
     wick_call call = self->call;
     memcpy(call.operand, operands, sizeof call.operand);
     wick_generator_seed(&self->generator, 1);
-    return wick_dispatch(context, &call);
+    return self->dispatch(context, &call);
 }
 
 void require_equal(const example *given, int i, const wick_view *actual, const wick_view *expected,
@@ -187,4 +252,15 @@ void require_equal(const example *given, int i, const wick_view *actual, const w
             given->info->name, wick_dtype_name(given->dtype), i,
             wick_describe_shape(actual->rank, actual->shape).text, given->call.dim, at,
             value_at(actual, at), value_at(expected, at));
+}
+
+void require_same_outcome(const example *given, const operands *actual, const operands *expected,
+                          double tolerance) {
+    for (int i = 0; i < given->info->operand_count; i++) {
+        bool output = i < given->info->outputs;
+        require_equal(given, i, actual->view[i],
+                      output ? expected->view[i] : given->call.operand[i], output ? tolerance : 0);
+        REQUIRE(sentinels_intact(actual->operand[i]), "%s wrote outside operand %d",
+                given->info->name, i);
+    }
 }

@@ -1,22 +1,9 @@
 /* What holds for every op in every dtype. Each test takes one op, and is seeded by it. */
 #include "examples.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    array *operand[WICK_MAX_OPERANDS];
-    const wick_view *view[WICK_MAX_OPERANDS];
-} operands;
-
-static operands copy_operands(const example *given, bool scrambled) {
-    operands copy = {0};
-    for (int i = 0; i < given->info->operand_count; i++) {
-        copy.operand[i] = copy_array(given->call.operand[i], scrambled && random_in(0, 3));
-        copy.view[i] = &copy.operand[i]->view;
-    }
-    return copy;
-}
 
 static operands plain_result(example *given) {
     operands result = copy_operands(given, false);
@@ -29,46 +16,13 @@ static operands plain_result(example *given) {
 
 /* Sums of floats may be grouped otherwise in another layout, or by OpenBLAS's threads. */
 static double tolerance_of(const example *given, bool same_layout) {
-    wick_kind kind = given->info->kind;
-    bool by_blas =
-        kind == WICK_KIND_PRODUCT || kind == WICK_KIND_CONVOLUTION || kind == WICK_KIND_LINALG;
-    if (!by_blas && (same_layout || kind != WICK_KIND_REDUCE))
-        return 0;
-    return given->dtype == WICK_F64   ? 1e-12
-           : given->dtype == WICK_F32 ? 1e-5
-           : given->dtype == WICK_F16 ? 2e-3
-                                      : 0;
+    bool regrouped = goes_to_blas(given) || (!same_layout && given->info->kind == WICK_KIND_REDUCE);
+    return regrouped ? rounding_of(given) : 0;
 }
 
-static void require_same_outcome(const example *given, const operands *actual,
-                                 const operands *expected, double tolerance) {
-    for (int i = 0; i < given->info->operand_count; i++) {
-        bool output = i < given->info->outputs;
-        require_equal(given, i, actual->view[i],
-                      output ? expected->view[i] : given->call.operand[i], output ? tolerance : 0);
-        REQUIRE(sentinels_intact(actual->operand[i]), "%s wrote outside operand %d",
-                given->info->name, i);
-    }
-}
-
-/* The first `large` rounds of each dtype are large. */
-static void for_each_example(wick_op op, int rounds, int large, void (*check)(example *)) {
-    const char *more = getenv("WICK_TEST_SEED");
-    seed_tests(op + (more ? 1000 * strtoull(more, NULL, 10) : 0));
-    for (wick_dtype dtype = 0; dtype < WICK_DTYPE_COUNT; dtype++) {
-        for (int round = 0; round < rounds && wick_dtype_in(dtype, wick_op_describe(op)->dtypes);
-             round++) {
-            example given;
-            make_example(&given, op, dtype,
-                         round < large &&
-                             (dtype == WICK_F32 || dtype == WICK_F64 || dtype == WICK_U8));
-            check(&given);
-            free_arrays();
-        }
-    }
-}
-
-static void check_layouts(example *given) {
+static void check_layouts(example *given, int round) {
+    if (round % 3 == 2 && given->info->kind < WICK_KIND_PRODUCT)
+        add_special_values(given);
     operands expected = plain_result(given), actual = copy_operands(given, true);
     OK(run_example(given, NULL, actual.view));
     require_same_outcome(given, &actual, &expected, tolerance_of(given, false));
@@ -79,13 +33,11 @@ START_TEST(layout_does_not_matter) {
 }
 END_TEST
 
-static void check_threads(example *given) {
+static void check_threads(example *given, int round) {
+    (void)round;
     if (given->dtype != WICK_F32 && given->dtype != WICK_F64)
         return;
-    /* With every bit of the inputs in use, any change in the order of a sum would show. */
-    const wick_view *x = given->call.operand[given->info->operand_count - 1];
-    for (int64_t i = 0, count = wick_count(x); i < count && x->dtype == given->dtype; i++)
-        set_at(x, i, value_at(x, i) * 0.987654321);
+    use_every_bit(given);
     operands expected = plain_result(given), actual = copy_operands(given, false);
     OK(run_example(given, NULL, actual.view));
     require_same_outcome(given, &actual, &expected, tolerance_of(given, true));
@@ -97,13 +49,13 @@ START_TEST(the_thread_count_does_not_matter) {
 END_TEST
 
 /* Puts an output and an input in one block, at the same address or a few elements apart. */
-static void check_aliasing(example *given) {
+static void check_aliasing(example *given, int round) {
     const wick_op_info *info = given->info;
     if (info->outputs == info->operand_count)
         return;
     int o = (int)random_in(0, info->outputs - 1),
         i = (int)random_in(info->outputs, info->operand_count - 1);
-    operands actual = copy_operands(given, random_in(0, 1));
+    operands actual = copy_operands(given, round % 2);
     const array *out = actual.operand[o], *input = actual.operand[i];
     size_t shift = random_in(0, 1) ? 0 : 8 * (size_t)random_in(1, 3);
     array *shared =
@@ -150,13 +102,13 @@ static void release_rationed(void *state, wick_device device, void *stream, void
     free(block);
 }
 
-static void check_allocation_failures(example *given) {
+static void check_allocation_failures(example *given, int round) {
     operands expected = plain_result(given);
     for (int n = 0;; n++) {
         ration memory = {n, 0};
         const wick_context context = {
             .scratch = &(wick_allocator){allocate_rationed, release_rationed, &memory}};
-        operands actual = copy_operands(given, true);
+        operands actual = copy_operands(given, round > 0);
         wick_status status = run_example(given, &context, actual.view);
         REQUIRE(memory.held == 0, "%s leaks when allocation %d fails", given->info->name, n);
         if (memory.until_failure >= 0) {
@@ -172,7 +124,34 @@ static void check_allocation_failures(example *given) {
 }
 
 START_TEST(a_failed_allocation_changes_nothing) {
-    for_each_example(_i, 2, 0, check_allocation_failures);
+    for_each_example(_i, 3, 0, check_allocation_failures);
+}
+END_TEST
+
+static void check_hostile_arguments(example *given, int round) {
+    static const int64_t integers[] = {-1, 0, 256, INT32_MAX, INT32_MIN + 1, INT64_MAX, INT64_MIN};
+    static const double reals[] = {NAN, INFINITY, -INFINITY, -0.0, 5e-324, 1e308, 0x1p63};
+    int64_t integer = integers[random_in(0, 6)];
+    if (round % 4 == 0)
+        given->call.dim = (int)integer;
+    else if (round % 4 == 1)
+        given->call.flags = (unsigned)integer;
+    else if (given->info->kind == WICK_KIND_SORT || given->info->kind == WICK_KIND_TRIANGLE)
+        given->call.with.k = integer;
+    else
+        given->scalar[random_in(0, 1)] =
+            round % 2 ? wick_int(integer) : wick_real(reals[random_in(0, 6)]);
+    operands actual = copy_operands(given, true);
+    bool failed = run_example(given, NULL, actual.view) != WICK_OK;
+    for (int i = 0; i < given->info->operand_count; i++) {
+        REQUIRE(sentinels_intact(actual.operand[i]), "%s wrote outside", given->info->name);
+        if (failed || i >= given->info->outputs)
+            require_equal(given, i, actual.view[i], given->call.operand[i], 0);
+    }
+}
+
+START_TEST(a_hostile_argument_does_no_harm) {
+    for_each_example(_i, 8, 0, check_hostile_arguments);
 }
 END_TEST
 
@@ -193,5 +172,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_thread_count_does_not_matter, 0, WICK_OP_COUNT);
     tcase_add_loop_test(tests, an_output_may_share_memory_with_an_input, 0, WICK_OP_COUNT);
     tcase_add_loop_test(tests, a_failed_allocation_changes_nothing, 0, WICK_OP_COUNT);
+    tcase_add_loop_test(tests, a_hostile_argument_does_no_harm, 0, WICK_OP_COUNT);
     tcase_add_loop_test(tests, other_dtypes_are_refused, 0, WICK_OP_COUNT);
 }

@@ -3,6 +3,7 @@
 
 #include "legacy/memory.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -13,13 +14,16 @@ typedef struct {
     char name[];
 } disk_file;
 
-/* C asks for a seek between reading and writing. */
-static FILE *handle_for(th_stream *stream, bool writing) {
+/* C asks for a flush between writing and reading, and a seek the other way. False if bytes were
+ * lost in the flush. */
+static bool turn_to(th_stream *stream, bool writing) {
     disk_file *self = (disk_file *)stream;
-    if (self->writing != writing && stream->file.isReadable && stream->file.isWritable)
-        fseek(self->handle, 0, SEEK_CUR);
+    if (self->writing == writing)
+        return true;
     self->writing = writing;
-    return self->handle;
+    if (writing && stream->file.isReadable)
+        fseek(self->handle, 0, SEEK_CUR);
+    return writing || fflush(self->handle) == 0;
 }
 
 static FILE *handle_of(th_stream *stream) {
@@ -27,15 +31,21 @@ static FILE *handle_of(th_stream *stream) {
 }
 
 static size_t disk_read(th_stream *stream, void *data, size_t size, size_t n) {
-    return fread(data, size, n, handle_for(stream, false));
+    size_t done = turn_to(stream, false) ? fread(data, size, n, handle_of(stream)) : 0;
+    if (done == n || (feof(handle_of(stream)) && !ferror(handle_of(stream))))
+        errno = 0;
+    return done;
 }
 
 static size_t disk_write(th_stream *stream, const void *data, size_t size, size_t n) {
-    return fwrite(data, size, n, handle_for(stream, true));
+    return turn_to(stream, true) ? fwrite(data, size, n, handle_of(stream)) : 0;
 }
 
 static int disk_take(th_stream *stream) {
-    return getc(handle_for(stream, false));
+    int byte = turn_to(stream, false) ? getc(handle_of(stream)) : EOF;
+    if (byte == EOF && feof(handle_of(stream)) && !ferror(handle_of(stream)))
+        errno = 0;
+    return byte;
 }
 
 static void disk_put_back(th_stream *stream, int byte) {

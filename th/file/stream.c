@@ -78,12 +78,14 @@ static th_status read_up_to(th_stream *stream, bool line, char **text, size_t *l
     for (size_t room = 0;;) {
         if (*length == room)
             TH_TRY(th_reallocate(text, (ptrdiff_t)(room = 2 * room + 256)));
+        errno = 0;
         int byte = line ? stream->medium->take(stream) : EOF;
         if (!line)
             *length += stream->medium->read(stream, *text + *length, 1, room - *length);
         else if (byte != EOF && byte != '\n')
             (*text)[(*length)++] = (char)byte;
-        *found = *length > 0 || byte == '\n';
+        /* What came before a failure is not the whole line or file. */
+        *found = byte == '\n' || (*length > 0 && errno == 0);
         if (byte == '\n' && !stream->file.isBinary && *length > 0 && (*text)[*length - 1] == '\r')
             --*length;
         if (line ? byte == EOF || byte == '\n' : *length < room)

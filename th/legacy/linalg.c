@@ -46,6 +46,7 @@ th_status th_solve(wick_dtype dtype, wick_op op, th_tensor *x, th_tensor *factor
     a = a ? a : factors;
     b = b ? b : x;
     bool fits = op == WICK_OP_LEAST_SQUARES;
+    TH_REQUIRE(x != factors, 2, "the solution and the factors cannot be one tensor");
     TH_TRY(fits ? th_check_rank(a, 2, "A", 2) : check_square(a, 2));
     TH_REQUIRE(b->nDimension == 1 || b->nDimension == 2, 1,
                "B should have 1 or 2 dimensions, but is %s", TH_SHAPE(b));

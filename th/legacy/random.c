@@ -38,11 +38,11 @@ th_status th_random_between(wick_dtype dtype, th_tensor *out, wick_generator *ge
 }
 
 th_status th_random(wick_dtype dtype, th_tensor *out, wick_generator *generator) {
-    /* One more than the largest value of an unbroken run from 0 that the type holds. */
+    /* One more than the last of an unbroken run from 0 that both the type and a word hold. */
     static const long ends[WICK_DTYPE_COUNT] = {
-        [WICK_U8] = 1L << 8,        [WICK_I8] = 1L << 7,   [WICK_I16] = 1L << 15,
-        [WICK_I32] = 1L << 31,      [WICK_I64] = LONG_MAX, [WICK_F32] = (1L << 24) + 1,
-        [WICK_F64] = (1L << 53) + 1};
+        [WICK_U8] = 1L << 8,   [WICK_I8] = 1L << 7,   [WICK_I16] = 1L << 15,
+        [WICK_I32] = 1L << 31, [WICK_I64] = 1L << 32, [WICK_F32] = (1L << 24) + 1,
+        [WICK_F64] = 1L << 32};
     return th_random_between(dtype, out, generator, 0, ends[dtype], TH_PLAIN);
 }
 

@@ -2,6 +2,8 @@
 
 #include "legacy/memory.h"
 
+#include <malloc.h>
+
 static inline int leading_positive(int count, const long *size) {
     int rank = 0;
     while (rank < count && size[rank] > 0)
@@ -47,10 +49,14 @@ static th_status reserve_elements(wick_dtype dtype, th_storage **storage, ptrdif
 /* The two arrays stay separate blocks of THAlloc's heap, since clients replace and free them. */
 static th_status reserve_dimensions(th_tensor *tensor, int rank) {
     long **arrays[] = {&tensor->size, &tensor->stride};
+    TH_TRY(th_allow_rank(rank, TH_PLAIN));
     for (int i = 0; i < 2 && rank > tensor->nDimension; i++) {
         size_t bytes = (size_t)rank * sizeof(long);
-        TH_TRY(*arrays[i] ? th_reallocate(arrays[i], (ptrdiff_t)bytes)
-                          : th_allocate_small((void **)arrays[i], bytes));
+        /* Never shrinking keeps the room of an earlier plan, if one tensor serves two results. */
+        if (!*arrays[i])
+            TH_TRY(th_allocate_small((void **)arrays[i], bytes));
+        else if (malloc_usable_size(*arrays[i]) < bytes)
+            TH_TRY(th_reallocate(arrays[i], (ptrdiff_t)bytes));
     }
     return TH_OK;
 }
@@ -106,6 +112,7 @@ th_status th_finish(wick_status status, int argument, const th_result *first,
 
 th_status th_resize(wick_dtype dtype, th_tensor *out, int count, const long *size,
                     const long *stride) {
+    TH_TRY(th_allow_rank(count, 2));
     TH_RESULT(plan, leading_positive(count, size));
     TH_TRY(th_plan(&plan, dtype, out, count, size, stride));
     th_commit(&plan);
@@ -141,6 +148,7 @@ th_status th_point_into(th_tensor *out, const th_tensor *source, ptrdiff_t offse
 th_status th_set_storage(wick_dtype dtype, th_tensor *out, th_storage *storage, ptrdiff_t offset,
                          int count, const long *size, const long *stride) {
     TH_REQUIRE(offset >= 0, TH_PLAIN, "invalid storage offset %td", offset);
+    TH_TRY(th_allow_rank(count, 4));
     int rank = leading_positive(count, size);
     long dims[2 * rank + 1];
     ptrdiff_t extent;

@@ -61,10 +61,17 @@ th_status th_set_storage_to(wick_dtype dtype, th_tensor *out, th_storage *storag
 th_status th_point_into(th_tensor *out, const th_tensor *source, ptrdiff_t offset, int rank,
                         const long *dims);
 
+/* Shapes are worked on in the stack, so there is a limit, far beyond any use. */
+static inline th_status th_allow_rank(long rank, int argument) {
+    enum { MOST = 10000 };
+    TH_REQUIRE(rank <= MOST, argument, "%ld dimensions are too many: the most is %d", rank, MOST);
+    return TH_OK;
+}
+
 /* The number of dimensions in a list of sizes. */
 static inline th_status th_rank_of_list(const th_storage *size, int *rank) {
     TH_REQUIRE(size, 2, "the list of sizes is missing");
-    TH_REQUIRE(size->size <= INT_MAX / 4, 2, "%td sizes are too many", size->size);
+    TH_TRY(th_allow_rank(size->size, 2));
     *rank = (int)size->size;
     return TH_OK;
 }

@@ -88,6 +88,7 @@ th_status th_common_size(th_storage *out, int count, long **sizes, const long *r
         TH_REQUIRE(sizes[i] && ranks[i] > 0, 1, "can't expand empty tensor %d", i);
         rank = THMax(rank, ranks[i]);
     }
+    TH_TRY(th_allow_rank(rank, 1));
     long common[rank];
     for (long d = 0; d < rank; d++)
         common[d] = 1;

@@ -6,8 +6,8 @@
 
 #define ADD(a, b) ((a) + (b))
 #define MULTIPLY(a, b) ((a) * (b))
-#define GREATER(a, b) (((b) > (a)) | ((b) != (b)) ? (b) : (a))
-#define LESSER(a, b) (((b) < (a)) | ((b) != (b)) ? (b) : (a))
+#define GREATER(a, b) ((((b) > (a)) | ((b) != (b))) ? (b) : (a))
+#define LESSER(a, b) ((((b) < (a)) | ((b) != (b))) ? (b) : (a))
 
 /* `term` may use x, y, v (their difference, as an accumulator), scale and power. A Lane must hold
  * the terms of WK_FOLD_RUN / lanes elements, and a Total those of the whole run. */

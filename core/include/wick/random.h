@@ -37,7 +37,8 @@ uint32_t wick_random_bits(wick_generator *generator);
  * as filling one f64 would give. `q` is ignored if the distribution has one parameter. */
 wick_status wick_draw(wick_generator *generator, wick_op op, double p, double q, double *result);
 
-/* Integers from `low` up to, but not including, `high`: low + 32 random bits modulo the span. */
+/* Integers from `low` up to, but not including, `high`, which an integer dtype must be able to
+ * hold. Each is low + 32 random bits modulo the span, or those bits stretched over a wider one. */
 wick_status wick_random_integers(const wick_context *context, const wick_view *out,
                                  wick_generator *generator, int64_t low, int64_t high);
 
@@ -60,11 +61,12 @@ wick_status wick_normal_each(const wick_context *context, const wick_view *out,
 wick_status wick_cauchy(const wick_context *context, const wick_view *out,
                         wick_generator *generator, double median, double scale);
 
-/* Exponential with mean 1 / rate. */
+/* Exponential with mean 1 / rate, which is positive. */
 wick_status wick_exponential(const wick_context *context, const wick_view *out,
                              wick_generator *generator, double rate);
 
-/* The number of trials, from 1, when `p` is the chance of going on to another. 0 < p < 1. */
+/* The number of trials, from 1, when `p` is the chance of going on to another. 0 < p < 1.
+ * An integer dtype gets at most its greatest value. */
 wick_status wick_geometric(const wick_context *context, const wick_view *out,
                            wick_generator *generator, double p);
 
@@ -74,7 +76,7 @@ wick_status wick_bernoulli(const wick_context *context, const wick_view *out,
 wick_status wick_bernoulli_each(const wick_context *context, const wick_view *out,
                                 wick_generator *generator, const wick_view *p);
 
-/* 0 to n - 1 in a random order, in a vector of n. */
+/* 0 to n - 1 in a random order, in a vector of n whose dtype holds them exactly. */
 wick_status wick_permutation(const wick_context *context, const wick_view *out,
                              wick_generator *generator);
 

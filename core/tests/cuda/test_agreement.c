@@ -5,19 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct {
-    array *operand[WICK_MAX_OPERANDS];
-    const wick_view *view[WICK_MAX_OPERANDS];
-} operands;
-
 static wick_status run_on_device(example *given, const wick_context *context, operands *result,
                                  bool scrambled) {
     wick_device device = random_device();
-    *result = (operands){0};
-    for (int i = 0; i < given->info->operand_count; i++) {
-        result->operand[i] = copy_array(given->call.operand[i], scrambled && random_in(0, 3));
+    *result = copy_operands(given, scrambled);
+    for (int i = 0; i < given->info->operand_count; i++)
         result->view[i] = upload(result->operand[i], device);
-    }
     wick_status status = run_example(given, context, result->view);
     int current = -1;
     CUDA_OK(cudaGetDevice(&current));
@@ -28,17 +21,15 @@ static wick_status run_on_device(example *given, const wick_context *context, op
         REQUIRE(sentinels_intact(result->operand[i]), "%s wrote outside operand %d",
                 given->info->name, i);
     }
+    free_uploads();
     return status;
 }
 
 /* Sums are grouped otherwise, and each device has its own exp, sin and the like. */
 static double tolerance_of(const example *given) {
-    wick_op op = given->call.op;
     switch (given->info->kind) {
     case WICK_KIND_MAP:
-        if ((op < WICK_OP_EXP || op > WICK_OP_TANH) && op != WICK_OP_POW && op != WICK_OP_ATAN2)
-            return 0;
-        break;
+        return is_elementary(given) ? rounding_of(given) : 0;
     case WICK_KIND_HISTOGRAM:
     case WICK_KIND_SORT:
     case WICK_KIND_INDEX:
@@ -46,12 +37,8 @@ static double tolerance_of(const example *given) {
     case WICK_KIND_TRIANGLE:
         return 0;
     default:
-        break;
+        return rounding_of(given);
     }
-    return given->dtype == WICK_F64   ? 1e-12
-           : given->dtype == WICK_F32 ? 1e-5
-           : given->dtype == WICK_F16 ? 2e-3
-                                      : 0;
 }
 
 /* A device draws from a stream of its own, so its reference is itself, on dense operands. */
@@ -60,14 +47,9 @@ static bool draws(const example *given) {
 }
 
 static operands reference(example *given) {
-    operands result = {0};
-    if (draws(given)) {
-        OK(run_on_device(given, &on_streams, &result, false));
-        return result;
-    }
-    for (int i = 0; i < given->info->operand_count; i++)
-        result.view[i] = &copy_array(given->call.operand[i], false)->view;
-    OK(run_example(given, NULL, result.view));
+    operands result = copy_operands(given, false);
+    OK(draws(given) ? run_on_device(given, &on_streams, &result, false)
+                    : run_example(given, NULL, result.view));
     return result;
 }
 
@@ -103,23 +85,8 @@ static void require_agreement(const example *given, const operands *actual,
     }
 }
 
-static void for_each_example(wick_op op, int rounds, int large, void (*check)(example *, int)) {
-    const char *more = getenv("WICK_TEST_SEED");
-    seed_tests(op + (more ? 1000 * strtoull(more, NULL, 10) : 0));
-    for (wick_dtype dtype = 0; dtype < WICK_DTYPE_COUNT; dtype++) {
-        for (int round = 0; round < rounds && wick_dtype_in(dtype, wick_op_describe(op)->dtypes);
-             round++) {
-            example given;
-            make_example(&given, op, dtype,
-                         round < large && (dtype == WICK_F32 || dtype == WICK_U8));
-            remove_races(&given);
-            check(&given, round);
-            free_uploads();
-        }
-    }
-}
-
 static void check_layouts(example *given, int round) {
+    remove_races(given);
     operands expected = reference(given), actual;
     wick_status status = run_on_device(given, &on_streams, &actual, round % 3 != 0);
     if (given->call.op == WICK_OP_PIVOTED_CHOLESKY) {
@@ -136,12 +103,7 @@ START_TEST(the_device_agrees_with_the_cpu) {
 END_TEST
 
 static void check_special_values(example *given, int round) {
-    static const double special[] = {NAN, INFINITY, -INFINITY, 0.0, -0.0};
-    for (int i = given->info->outputs; i < given->info->operand_count; i++) {
-        const wick_view *x = given->call.operand[i];
-        for (int n = 0; n < 3 && wick_dtype_in(x->dtype, WICK_FLOATING); n++)
-            set_at(x, random_in(0, wick_count(x) - 1), special[random_in(0, 4)]);
-    }
+    add_special_values(given);
     check_layouts(given, round);
 }
 
