@@ -1,16 +1,19 @@
-EXTRA_PROGRAMS += bench/bench
-CLEANFILES += bench/bench
-bench_bench_SOURCES = bench/bench.c bench/cases.c bench/cases.h bench/library.c bench/library.h
-bench_bench_CPPFLAGS = $(WICK_CPPFLAGS) $(TH_INCLUDES)
-bench_bench_LDADD = -ldl -lm
+EXTRA_PROGRAMS += bench/worker
+CLEANFILES += bench/worker bench/speed.svg
+bench_worker_SOURCES = bench/worker.c bench/cases.c bench/cases.h
+bench_worker_CPPFLAGS = $(WICK_CPPFLAGS) $(TH_INCLUDES) -I$(srcdir)/bench
+bench_worker_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+bench_worker_LDFLAGS = -no-install -Wl,--enable-new-dtags
+bench_worker_LDADD = libTH.la
 
 # With TH_LIBDIR=DIR, the libTH.so.0 in DIR runs beside Wick's.
 bench: all
-	$(MAKE) $(AM_MAKEFLAGS) bench/bench
-	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE \
-	    bench/bench .libs/libTH.so.0 $${TH_LIBDIR:+"$$TH_LIBDIR/libTH.so.0"}
+	$(MAKE) $(AM_MAKEFLAGS) bench/worker
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PYTHON) -B $(srcdir)/bench/compare.py \
+	    $${TH_LIBDIR:+--original="$$TH_LIBDIR"} $(BENCH_FLAGS)
 
-EXTRA_DIST += bench/bundle.sh bench/bundle-run.sh bench/report.py
+EXTRA_DIST += bench/bundle.sh bench/bundle-run.sh bench/chart.py bench/compare.py bench/convnet.lua \
+	bench/pytorch.py bench/report.py bench/timing.py
 if CUDA
 EXTRA_PROGRAMS += bench/device
 CLEANFILES += bench/device wick-gpu.tar.gz

@@ -1,173 +1,193 @@
+/* bench/pytorch.py has the same cases. The operands last as long as the process. */
+#ifndef TH_GENERIC_FILE
 #include "cases.h"
 
-enum { MOST_TENSORS = 48 };
-
-struct operands {
-    const library *th;
-    THGenerator *generator;
-    THFloatTensor *a, *b, *out, *positive, *transposed, *repeated_row, *narrowed, *narrowed_out,
-        *flat, *flat_out;
-    THFloatTensor *planes, *result, *top, *joined, *selected;
-    THFloatTensor *square[3], *batch[3], *image, *kernel, *features;
-    THDoubleTensor *doubles, *doubles_out;
-    THHalfTensor *halves;
-    THByteTensor *mask, *truths, *pixels;
-    THIntTensor *integers[3];
-    THLongTensor *line_index, *full_index, *positions, *flat_positions, *coordinates;
-    struct {
-        void *tensor;
-        void (*release)(void *);
-    } owned[MOST_TENSORS];
-    int count;
-};
-
-static void *own(operands *self, void *tensor, void *release) {
-    self->owned[self->count].tensor = tensor;
-    self->owned[self->count++].release = release;
-    return tensor;
-}
+#define own(name) TH_CONCAT_3(name, _, Real)
+#define T THTensor_
 
 /* A new tensor of a type, with these strides (or NULL) and sizes. */
 #define NEW(Type, strides, ...) \
     ({ \
         long size[] = {__VA_ARGS__}; \
-        TH##Type##Tensor *made = own(self, th->TH##Type##Tensor_new(), th->TH##Type##Tensor_free); \
-        th->TH##Type##Tensor_resizeNd(made, sizeof size / sizeof *size, size, strides); \
+        TH_CONCAT_3(TH, Type, Tensor) *made = TH_CONCAT_3(TH, Type, Tensor_new)(); \
+        TH_CONCAT_3(TH, Type, Tensor_resizeNd)(made, sizeof size / sizeof *size, size, strides); \
         made; \
     })
+#define DRAWN(strides, ...) own(drawn)(NEW(Real, strides, __VA_ARGS__))
 #define STRIDES(...) ((long[]){__VA_ARGS__})
 
-static THFloatTensor *drawn(const operands *self, THFloatTensor *tensor) {
-    self->th->THFloatTensor_normal(tensor, self->generator, 0, 1);
+static THGenerator *generator;
+static THDoubleTensor *doubles, *doubles_out;
+static THHalfTensor *halves;
+static THByteTensor *mask, *truths, *pixels;
+static THIntTensor *integers[3];
+static THLongTensor *line_index, *full_index, *positions, *flat_positions, *coordinates;
+
+static void prepare_other_types(long n) {
+    /* Without these, the original runs its slowest loops. */
+    THFloatVector_vectorDispatchInit();
+    THDoubleVector_vectorDispatchInit();
+    THIntVector_vectorDispatchInit();
+    THRandom_manualSeed(generator = THGenerator_new(), 1);
+    THByteTensor_random(pixels = NEW(Byte, STRIDES(1, n / 3 * 3, 3), 3, n, n / 3), generator);
+    THByteTensor_bernoulli(mask = NEW(Byte, NULL, n, n), generator, 0.5);
+    THLongTensor_clampedRandom(line_index = NEW(Long, NULL, n), generator, 1, n + 1);
+    THLongTensor_clampedRandom(full_index = NEW(Long, NULL, n, n), generator, 1, n + 1);
+    for (int i = 0; i < 3; i++)
+        THIntTensor_cappedRandom(integers[i] = NEW(Int, NULL, 256, 256), generator, 10);
+    doubles = NEW(Double, NULL, n, n);
+    doubles_out = NEW(Double, NULL, n, n);
+    halves = NEW(Half, NULL, n, n);
+    truths = NEW(Byte, NULL, n, n);
+    positions = THLongTensor_new();
+    flat_positions = THLongTensor_new();
+    coordinates = THLongTensor_new();
+}
+
+/* X(name, group, traffic, call), where S is the size of an element and `o` has the operands. The
+ * group `dense` is the bulk work that should run at the speed of memory. */
+// clang-format off
+#define CASES_OF_ALL_TYPES(X) \
+    X(fill, dense, S, T(fill)(o.out, 3)) \
+    X(copy, dense, 2 * S, T(copy)(o.out, o.a)) \
+    X(copy_transposed, bulk, 2 * S, T(copy)(o.out, o.transposed)) \
+    X(copy_to_double, dense, S + 8, TH_CONCAT_2(THDoubleTensor_copy, Real)(doubles_out, o.a)) \
+    X(copy_to_half, bulk, S + 2, TH_CONCAT_2(THHalfTensor_copy, Real)(halves, o.a)) \
+    X(copy_from_half, bulk, S + 2, T(copyHalf)(o.out, halves)) \
+    X(copy_hwc_bytes_to_chw, bulk, S + 1, T(copyByte)(o.planes, pixels)) \
+    X(cadd, dense, 3 * S, T(cadd)(o.out, o.a, 2, o.b)) \
+    X(cadd_transposed, bulk, 3 * S, T(cadd)(o.out, o.a, 2, o.transposed)) \
+    X(cadd_expanded_row, bulk, 2 * S, T(cadd)(o.out, o.a, 2, o.repeated_row)) \
+    X(mul_narrowed, bulk, S, T(mul)(o.narrowed_out, o.narrowed, 2)) \
+    X(addcmul, dense, 4 * S, T(addcmul)(o.out, o.a, 2, o.b, o.positive)) \
+    X(clamp, dense, 2 * S, T(clamp)(o.out, o.a, -1, 1)) \
+    X(gt_value, bulk, S + 1, T(gtValue)(truths, o.a, 0)) \
+    X(masked_fill, bulk, 2 * S + 1, T(maskedFill)(o.out, mask, 1)) \
+    X(masked_select, bulk, 1.5 * S + 1, T(maskedSelect)(o.selected, o.a, mask)) \
+    X(nonzero, bulk, 9, THByteTensor_nonzero(coordinates, mask)) \
+    X(sumall, dense, S, T(sumall)(o.a)) \
+    X(maxall, dense, S, T(maxall)(o.a)) \
+    X(sum_dim0, bulk, S, T(sum)(o.result, o.a, 0, 1)) \
+    X(sum_dim1, bulk, S, T(sum)(o.result, o.a, 1, 1)) \
+    X(max_dim0, bulk, S, T(max)(o.result, positions, o.a, 0, 1)) \
+    X(max_dim1, bulk, S, T(max)(o.result, positions, o.a, 1, 1)) \
+    X(cumsum_dim0, bulk, 2 * S, T(cumsum)(o.out, o.a, 0)) \
+    X(cumsum_dim1, bulk, 2 * S, T(cumsum)(o.out, o.a, 1)) \
+    X(sort_rows, bulk, 2 * S + 8, T(sort)(o.out, positions, o.a, 1, 0)) \
+    X(sort_flat, bulk, 2 * S + 8, T(sort)(o.flat_out, flat_positions, o.flat, 0, 0)) \
+    X(topk_10_rows, bulk, S, T(topk)(o.top, positions, o.a, THMin(10, o.a->size[1]), 1, 1, 1)) \
+    X(median_rows, bulk, S, T(median)(o.result, positions, o.a, 1, 1)) \
+    X(index_select_rows, bulk, 2 * S, T(indexSelect)(o.out, o.a, 0, line_index)) \
+    X(index_select_cols, bulk, 2 * S, T(indexSelect)(o.out, o.a, 1, line_index)) \
+    X(index_add_rows, bulk, 3 * S, T(indexAdd)(o.out, 0, line_index, o.a)) \
+    X(gather_dim1, bulk, 2 * S + 8, T(gather)(o.out, o.a, 1, full_index)) \
+    X(cat_dim1, bulk, 4 * S, T(cat)(o.joined, o.a, o.b, 1)) \
+    X(bernoulli, bulk, S, T(bernoulli)(o.out, generator, 0.5))
+#define CASES_OF_FLOATING_TYPES(X) \
+    X(sqrt, bulk, 2 * S, T(sqrt)(o.out, o.positive)) \
+    X(exp, bulk, 2 * S, T(exp)(o.out, o.a)) \
+    X(log, bulk, 2 * S, T(log)(o.out, o.positive)) \
+    X(tanh, bulk, 2 * S, T(tanh)(o.out, o.a)) \
+    X(sigmoid, bulk, 2 * S, T(sigmoid)(o.out, o.a)) \
+    X(pow_1.7, bulk, 2 * S, T(pow)(o.out, o.positive, (real)1.7)) \
+    X(normall_2, dense, S, T(normall)(o.a, 2)) \
+    X(var_dim1, bulk, S, T(var)(o.result, o.a, 1, 0, 1)) \
+    X(uniform, bulk, S, T(uniform)(o.out, generator, 0, 1)) \
+    X(normal, bulk, S, T(normal)(o.out, generator, 0, 1))
+#define CASES_OF_FLOATS(X) \
+    X(exp_double, bulk, 16, THDoubleTensor_exp(doubles_out, doubles)) \
+    X(tiny_cadd, tiny, 0, T(cadd)(o.out, o.a, 2, o.b)) \
+    X(tiny_copy, tiny, 0, T(copy)(o.out, o.a)) \
+    X(tiny_copy_transposed, tiny, 0, T(copy)(o.out, o.transposed)) \
+    X(tiny_fill, tiny, 0, T(fill)(o.out, 1.5F)) \
+    X(tiny_sumall, tiny, 0, T(sumall)(o.a)) \
+    X(tiny_new_free, tiny, 0, T(free)(T(newWithSize2d)(4, 4))) \
+    X(tiny_select_free, tiny, 0, T(free)(T(newSelect)(o.a, 0, 1))) \
+    X(tiny_resize_as, tiny, 0, T(resizeAs)(o.out, o.a)) \
+    X(tiny_get2d, tiny, 0, T(get2d)(o.a, 1, 2)) \
+    X(addmm_512, product, 0, T(addmm)(o.square[0], 0, o.square[0], 1, o.square[1], o.square[2])) \
+    X(baddbmm_512x16x16, product, 0, T(baddbmm)(o.batch[0], 0, o.batch[0], 1, o.batch[1], o.batch[2])) \
+    X(addmm_int_256, product, 0, THIntTensor_addmm(integers[0], 0, integers[0], 1, integers[1], integers[2])) \
+    X(conv2Dmv_16to32_5x5, product, 0, T(conv2Dmv)(o.result, 0, 1, o.image, o.kernel, 1, 1, "V", "X")) \
+    X(conv2Dmul_256_5x5, product, 0, T(conv2Dmul)(o.result, 0, 1, o.plane, o.taps, 1, 1, "V", "C"))
+// clang-format on
+
+/* A name need not be an identifier, so each call is a branch of one function. */
+#define BRANCH(name, group, traffic, call) \
+    if (which-- == 0) \
+        while (times-- > 0) \
+            (call);
+#define ROW(name, group, traffic, call) {#name, #group, (double)(traffic), own(run)},
+
+#define TH_GENERIC_FILE "cases.c"
+#define THGenerateManyTypes
+#include <THGenerateDoubleType.h>
+#include <THGenerateFloatType.h>
+#include <THGenerateIntType.h>
+
+#else
+
+#if defined(TH_REAL_IS_FLOAT)
+#define CASES(X) CASES_OF_ALL_TYPES(X) CASES_OF_FLOATING_TYPES(X) CASES_OF_FLOATS(X)
+#elif defined(TH_REAL_IS_DOUBLE)
+#define CASES(X) CASES_OF_ALL_TYPES(X) CASES_OF_FLOATING_TYPES(X)
+#else
+#define CASES(X) CASES_OF_ALL_TYPES(X)
+#endif
+#define o own(operands)
+
+static struct {
+    THTensor *a, *b, *out, *positive, *transposed, *repeated_row, *narrowed, *narrowed_out, *flat,
+        *flat_out, *planes, *result, *top, *joined, *selected, *square[3], *batch[3], *image,
+        *kernel, *plane, *taps;
+} o;
+
+static THTensor *own(drawn)(THTensor *tensor) {
+#ifdef TH_REAL_IS_INT
+    T(clampedRandom)(tensor, generator, -30000, 30000);
+#else
+    T(normal)(tensor, generator, 0, 1);
+#endif
     return tensor;
 }
 
-operands *make_operands(const library *th, long n) {
-    operands *self = calloc(1, sizeof *self);
-    if (!self)
-        abort();
-    self->th = th;
-    th->THRandom_manualSeed(self->generator = th->THGenerator_new(), 1);
-    self->a = drawn(self, NEW(Float, NULL, n, n));
-    self->b = drawn(self, NEW(Float, NULL, n, n));
-    self->out = drawn(self, NEW(Float, NULL, n, n));
-    th->THFloatTensor_uniform(self->positive = NEW(Float, NULL, n, n), self->generator, 0.1, 4);
-    self->transposed = drawn(self, NEW(Float, STRIDES(1, n), n, n));
-    self->repeated_row = drawn(self, NEW(Float, STRIDES(0, 1), n, n));
-    self->narrowed = drawn(self, NEW(Float, STRIDES(n, 1), n, n / 2));
-    self->narrowed_out = NEW(Float, NULL, n, n / 2);
-    self->flat = drawn(self, NEW(Float, NULL, n * n));
-    self->flat_out = NEW(Float, NULL, n * n);
-    self->planes = NEW(Float, NULL, 3, n, n / 3);
-    th->THByteTensor_random(self->pixels = NEW(Byte, STRIDES(1, n / 3 * 3, 3), 3, n, n / 3),
-                            self->generator);
-    self->result = NEW(Float, NULL, 0);
-    self->top = NEW(Float, NULL, 0);
-    self->joined = NEW(Float, NULL, 0);
-    self->selected = NEW(Float, NULL, 0);
-    th->THDoubleTensor_copyFloat(self->doubles = NEW(Double, NULL, n, n), self->a);
-    self->doubles_out = NEW(Double, NULL, n, n);
-    th->THHalfTensor_copyFloat(self->halves = NEW(Half, NULL, n, n), self->a);
-    th->THByteTensor_bernoulli(self->mask = NEW(Byte, NULL, n, n), self->generator, 0.5);
-    self->truths = NEW(Byte, NULL, n, n);
-    th->THLongTensor_clampedRandom(self->line_index = NEW(Long, NULL, n), self->generator, 1,
-                                   n + 1);
-    th->THLongTensor_clampedRandom(self->full_index = NEW(Long, NULL, n, n), self->generator, 1,
-                                   n + 1);
-    self->positions = NEW(Long, NULL, 0);
-    self->flat_positions = NEW(Long, NULL, 0);
-    self->coordinates = NEW(Long, NULL, 0);
+static void own(run)(int which, long times) {
+    CASES(BRANCH)
+}
+
+const bench_case *own(prepare)(long n) {
+    enum { S = sizeof(real) };
+    static const bench_case cases[] = {CASES(ROW){0}};
+    prepare_other_types(n);
+    o.a = DRAWN(NULL, n, n);
+    o.b = DRAWN(NULL, n, n);
+    o.out = T(newClone)(o.b);
+    T(abs)(o.positive = T(new)(), o.b);
+    o.transposed = T(newTranspose)(o.b, 0, 1);
+    o.repeated_row = T(newWithStorage2d)(o.b->storage, 0, n, 0, n, 1);
+    o.narrowed = T(newNarrow)(o.a, 1, 0, n / 2);
+    o.narrowed_out = NEW(Real, NULL, n, n / 2);
+    o.flat = T(newWithStorage1d)(o.a->storage, 0, n * n, 1);
+    o.flat_out = T(newWithStorage1d)(o.out->storage, 0, n * n, 1);
+    o.planes = NEW(Real, NULL, 3, n, n / 3);
+    o.result = T(new)();
+    o.top = T(new)();
+    o.joined = T(new)();
+    o.selected = T(new)();
+    TH_CONCAT_2(THDoubleTensor_copy, Real)(doubles, o.a);
+    TH_CONCAT_2(THHalfTensor_copy, Real)(halves, o.a);
     for (int i = 0; i < 3; i++) {
-        self->square[i] = drawn(self, NEW(Float, NULL, 512, 512));
-        self->batch[i] = drawn(self, NEW(Float, NULL, 512, 16, 16));
-        th->THIntTensor_cappedRandom(self->integers[i] = NEW(Int, NULL, 256, 256), self->generator,
-                                     10);
+        o.square[i] = DRAWN(NULL, 512, 512);
+        o.batch[i] = DRAWN(NULL, 512, 16, 16);
     }
-    self->image = drawn(self, NEW(Float, NULL, 16, 32, 32));
-    self->kernel = drawn(self, NEW(Float, NULL, 32, 16, 5, 5));
-    self->features = NEW(Float, NULL, 0);
-    return self;
+    o.image = DRAWN(NULL, 16, 32, 32);
+    o.kernel = DRAWN(NULL, 32, 16, 5, 5);
+    o.plane = DRAWN(NULL, 256, 256);
+    o.taps = DRAWN(NULL, 5, 5);
+    return cases;
 }
 
-void free_operands(operands *self) {
-    for (int i = 0; i < self->count; i++)
-        self->owned[i].release(self->owned[i].tensor);
-    self->th->THGenerator_free(self->generator);
-    free(self);
-}
+#undef o
+#undef CASES
 
-/* X(function, name, group, call), where the call uses `o` for the operands. */
-#define F(name) o->th->THFloatTensor_##name
-// clang-format off
-#define CASES(X) \
-    X(fill, "fill", BULK, F(fill)(o->out, 1.5F)) \
-    X(copy, "copy", BULK, F(copy)(o->out, o->a)) \
-    X(copy_transposed, "copy_transposed", BULK, F(copy)(o->out, o->transposed)) \
-    X(to_double, "copy_to_double", BULK, o->th->THDoubleTensor_copyFloat(o->doubles_out, o->a)) \
-    X(to_half, "copy_to_half", BULK, o->th->THHalfTensor_copyFloat(o->halves, o->a)) \
-    X(from_half, "copy_from_half", BULK, F(copyHalf)(o->out, o->halves)) \
-    X(to_planes, "copy_hwc_bytes_to_chw", BULK, F(copyByte)(o->planes, o->pixels)) \
-    X(cadd, "cadd", BULK, F(cadd)(o->out, o->a, 2, o->b)) \
-    X(cadd_transposed, "cadd_transposed", BULK, F(cadd)(o->out, o->a, 2, o->transposed)) \
-    X(cadd_row, "cadd_expanded_row", BULK, F(cadd)(o->out, o->a, 2, o->repeated_row)) \
-    X(mul_narrowed, "mul_narrowed", BULK, F(mul)(o->narrowed_out, o->narrowed, 2)) \
-    X(addcmul, "addcmul", BULK, F(addcmul)(o->out, o->a, 2, o->b, o->positive)) \
-    X(clamp, "clamp", BULK, F(clamp)(o->out, o->a, -1, 1)) \
-    X(sqrt, "sqrt", BULK, F(sqrt)(o->out, o->positive)) \
-    X(exp, "exp", BULK, F(exp)(o->out, o->a)) \
-    X(log, "log", BULK, F(log)(o->out, o->positive)) \
-    X(tanh, "tanh", BULK, F(tanh)(o->out, o->a)) \
-    X(sigmoid, "sigmoid", BULK, F(sigmoid)(o->out, o->a)) \
-    X(pow, "pow_1.7", BULK, F(pow)(o->out, o->positive, 1.7F)) \
-    X(exp_double, "exp_double", BULK, o->th->THDoubleTensor_exp(o->doubles_out, o->doubles)) \
-    X(gt_value, "gt_value", BULK, F(gtValue)(o->truths, o->a, 0)) \
-    X(masked_fill, "masked_fill", BULK, F(maskedFill)(o->out, o->mask, 1)) \
-    X(masked_select, "masked_select", BULK, F(maskedSelect)(o->selected, o->a, o->mask)) \
-    X(nonzero, "nonzero", BULK, o->th->THByteTensor_nonzero(o->coordinates, o->mask)) \
-    X(sumall, "sumall", BULK, F(sumall)(o->a)) \
-    X(maxall, "maxall", BULK, F(maxall)(o->a)) \
-    X(normall, "normall_2", BULK, F(normall)(o->a, 2)) \
-    X(sum0, "sum_dim0", BULK, F(sum)(o->result, o->a, 0, 1)) \
-    X(sum1, "sum_dim1", BULK, F(sum)(o->result, o->a, 1, 1)) \
-    X(max0, "max_dim0", BULK, F(max)(o->result, o->positions, o->a, 0, 1)) \
-    X(max1, "max_dim1", BULK, F(max)(o->result, o->positions, o->a, 1, 1)) \
-    X(var1, "var_dim1", BULK, F(var)(o->result, o->a, 1, 0, 1)) \
-    X(cumsum0, "cumsum_dim0", BULK, F(cumsum)(o->out, o->a, 0)) \
-    X(cumsum1, "cumsum_dim1", BULK, F(cumsum)(o->out, o->a, 1)) \
-    X(sort_rows, "sort_rows", BULK, F(sort)(o->out, o->positions, o->a, 1, 0)) \
-    X(sort_flat, "sort_flat", BULK, F(sort)(o->flat_out, o->flat_positions, o->flat, 0, 0)) \
-    X(topk, "topk_10_rows", BULK, F(topk)(o->top, o->positions, o->a, 10, 1, 1, 1)) \
-    X(median, "median_rows", BULK, F(median)(o->result, o->positions, o->a, 1, 1)) \
-    X(rows, "index_select_rows", BULK, F(indexSelect)(o->out, o->a, 0, o->line_index)) \
-    X(columns, "index_select_cols", BULK, F(indexSelect)(o->out, o->a, 1, o->line_index)) \
-    X(index_add, "index_add_rows", BULK, F(indexAdd)(o->out, 0, o->line_index, o->a)) \
-    X(gather, "gather_dim1", BULK, F(gather)(o->out, o->a, 1, o->full_index)) \
-    X(cat, "cat_dim1", BULK, F(cat)(o->joined, o->a, o->b, 1)) \
-    X(uniform, "uniform", BULK, F(uniform)(o->out, o->generator, 0, 1)) \
-    X(normal, "normal", BULK, F(normal)(o->out, o->generator, 0, 1)) \
-    X(bernoulli, "bernoulli", BULK, F(bernoulli)(o->out, o->generator, 0.5)) \
-    X(tiny_cadd, "tiny_cadd", TINY, F(cadd)(o->out, o->a, 2, o->b)) \
-    X(tiny_copy, "tiny_copy", TINY, F(copy)(o->out, o->a)) \
-    X(tiny_transposed, "tiny_copy_transposed", TINY, F(copy)(o->out, o->transposed)) \
-    X(tiny_fill, "tiny_fill", TINY, F(fill)(o->out, 1.5F)) \
-    X(tiny_sumall, "tiny_sumall", TINY, F(sumall)(o->a)) \
-    X(tiny_new, "tiny_new_free", TINY, F(free)(F(newWithSize2d)(4, 4))) \
-    X(tiny_select, "tiny_select_free", TINY, F(free)(F(newSelect)(o->a, 0, 1))) \
-    X(tiny_resize, "tiny_resize_as", TINY, F(resizeAs)(o->out, o->a)) \
-    X(tiny_get, "tiny_get2d", TINY, F(get2d)(o->a, 1, 2)) \
-    X(addmm, "addmm_512", PRODUCT, F(addmm)(o->square[0], 0, o->square[0], 1, o->square[1], o->square[2])) \
-    X(baddbmm, "baddbmm_512x16x16", PRODUCT, F(baddbmm)(o->batch[0], 0, o->batch[0], 1, o->batch[1], o->batch[2])) \
-    X(addmm_int, "addmm_int_256", PRODUCT, o->th->THIntTensor_addmm(o->integers[0], 0, o->integers[0], 1, o->integers[1], o->integers[2])) \
-    X(conv, "conv2Dmv_16to32_5x5", PRODUCT, F(conv2Dmv)(o->features, 0, 1, o->image, o->kernel, 1, 1, "V", "X"))
-// clang-format on
-
-#define DEFINE(function, name, group, call) \
-    static void run_##function(const operands *o, long times) { \
-        while (times-- > 0) \
-            (call); \
-    }
-CASES(DEFINE)
-
-#define LIST(function, name, group, call) {name, group, run_##function},
-const bench_case cases[] = {CASES(LIST)};
-const int case_count = sizeof cases / sizeof *cases;
+#endif

@@ -1,24 +1,19 @@
-/* The benchmark's cases, and the operands that they share. */
+/* The benchmark's cases in one element type, and the operands that they share. */
 #ifndef BENCH_CASES_H
 #define BENCH_CASES_H
 
-#include "library.h"
-
-typedef struct operands operands;
-
-/* Square operands with this side, and the fixed ones of the named products. */
-operands *make_operands(const library *th, long side);
-void free_operands(operands *self);
-
-typedef enum { BULK, TINY, PRODUCT } case_group;
+#include <TH.h>
 
 typedef struct {
-    const char *name;
-    case_group group;
-    void (*run)(const operands *with, long times);
+    const char *name, *group;
+    /* The bytes that it must read and write for each element of a square operand. */
+    double traffic;
+    void (*run)(int position, long times); /* its position among the cases */
 } bench_case;
 
-extern const bench_case cases[];
-extern const int case_count;
+/* Each makes operands with that side, and returns cases that end with a NULL name. */
+const bench_case *prepare_Float(long side);
+const bench_case *prepare_Double(long side);
+const bench_case *prepare_Int(long side);
 
 #endif
