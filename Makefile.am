@@ -14,11 +14,12 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
-TEST_EXTENSIONS = .sh
+TEST_EXTENSIONS = .sh .py
+PY_LOG_COMPILER = $(PYTHON)
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
-.PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz
+.PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz docs
 
 include core/Makefile.inc
 if CUDA
@@ -40,6 +41,7 @@ if CUDA
 include core/tests/cuda/Makefile.inc
 include compat-tests/thc/Makefile.inc
 endif
+include migration/tests/Makefile.inc
 if SIMULATOR
 include compat-tests/cuda-sim/Makefile.inc
 endif

@@ -30,6 +30,12 @@ wick_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS $OPENBLAS_CFLAGS"
 AC_CHECK_HEADER([lapack.h], [], [AC_MSG_ERROR([lapack.h is missing: install liblapacke-dev])])
 CPPFLAGS=$wick_cppflags
+AC_CHECK_HEADER([dlpack/dlpack.h], [], [AC_MSG_ERROR([dlpack.h is missing: install libdlpack-dev])])
+
+AC_ARG_ENABLE([migrate], [AS_HELP_STRING([--disable-migrate], [do without wick-migrate])])
+AM_CONDITIONAL([MIGRATE], [test "$enable_migrate" != no])
+AM_COND_IF([MIGRATE], [WICK_REQUIRE([MIGRATE], [gio-2.0 libcjson libelf],
+                                    [libglib2.0-dev, libcjson-dev and libelf-dev])])
 
 AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without Check and libffi])])
 AM_CONDITIONAL([TESTING], [test "$enable_tests" != no])

@@ -1,7 +1,10 @@
 GENERATOR = \
+	codegen/census.py \
 	codegen/elements.py \
 	codegen/generate.py \
 	codegen/headers.py \
+	codegen/replacements.py \
+	codegen/rules.py \
 	codegen/table.py \
 	codegen/wrappers.py \
 	codegen/th.api \
@@ -167,10 +170,11 @@ THC_GENERIC = \
 	generated/include/THC/generic/THCTensorRandom.h
 
 GENERATED = generated/th-wrappers.c generated/libTH.map $(thinclude_HEADERS) $(thgeneric_HEADERS) \
-	$(thvector_HEADERS) generated/thc-wrappers.c generated/libTHC.map $(THC_TOP_LEVEL) $(THC_GENERIC)
+	$(thvector_HEADERS) generated/thc-wrappers.c generated/libTHC.map $(THC_TOP_LEVEL) $(THC_GENERIC) \
+	generated/th-census.c generated/thc-census.c generated/migration-rules.c generated/replacements.md
 BUILT_SOURCES = $(GENERATED)
 EXTRA_DIST += $(GENERATOR) $(HEADER_TEMPLATES) generated/stamp generated/libTH.map \
-	generated/libTHC.map
+	generated/libTHC.map generated/replacements.md
 MAINTAINERCLEANFILES = $(GENERATED) generated/stamp
 
 generated/stamp: $(GENERATOR) $(HEADER_TEMPLATES) $(HELPER_DECLARATIONS) thc/ops.h \
@@ -180,3 +184,6 @@ generated/stamp: $(GENERATOR) $(HEADER_TEMPLATES) $(HELPER_DECLARATIONS) thc/ops
 # The recipe does nothing, but its presence makes make look at the files' times again.
 $(GENERATED): generated/stamp
 	@:
+
+docs: generated/replacements.md
+	cp generated/replacements.md $(srcdir)/docs

@@ -1,4 +1,4 @@
-"""Generates the headers, wrappers and export lists of libTH and libTHC from their tables."""
+"""Generates the headers, wrappers and export lists of libTH and libTHC, and what serves migration."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from census import census_file
 from headers import public_headers
+from rules import docs_table, rules_file
 from table import Row, TableError, read_table
 from wrappers import read_helpers, wrapper
 
@@ -33,6 +35,7 @@ def library_files(library: str, rows: list[Row], headers: list[str]) -> dict[str
         f"{folder}-wrappers.c": "\n".join(
             [f"/* Generated from codegen/{folder}.api. */\n{head}", *wrappers]
         ),
+        f"{folder}-census.c": census_file(library, rows),
         f"lib{library}.map": f"{{\n    global:\n{exports}    local:\n        *;\n}};\n",
         **{f"include/{library}/{name}": text for name, text in public.items()},
     }
@@ -41,7 +44,13 @@ def library_files(library: str, rows: list[Row], headers: list[str]) -> dict[str
 def generated_files() -> dict[str, str]:
     th = read_table(ROOT / "codegen/th.api")
     thc = read_table(ROOT / "codegen/thc.api", th)
-    return library_files("TH", th, ["place.h"]) | library_files("THC", thc, ["ops.h"])
+    tables = {"TH": th, "THC": thc}
+    return {
+        **library_files("TH", th, ["place.h"]),
+        **library_files("THC", thc, ["ops.h"]),
+        "migration-rules.c": rules_file(tables),
+        "replacements.md": docs_table(tables),
+    }
 
 
 def main() -> None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from elements import ELEMENTS, SETS, Element
-from table import Row
+from replacements import category_of, form_of
+from table import Row, generic_spelling
 
 MARKER = "/* @PROTOTYPES@ */"
 
@@ -39,12 +39,11 @@ GROUPS = {
 def _prototypes(library: str, row: Row) -> Iterator[str]:
     if row.comment:
         yield "\n/* " + "\n * ".join(row.comment) + " */"
-    if row.header.startswith("generic/"):
-        for each in row.for_each_source():
-            name = re.sub(r"TH(?:\{T\}|\{(C)\})(\w+?_)(\w+)", r"TH\1\2(\3)", each.name)
-            yield f"{library}_API {replace(each, name=name).declaration()};"
-    else:
-        yield from (f"{library}_API {each.declaration()};" for each in row.instances())
+    form = form_of(row) if category_of(row) == "computing" else None
+    mark = f" TH_REPLACED_BY({form.function})" if form else ""
+    generic = row.header.startswith("generic/")
+    for each in row.for_each_source() if generic else row.instances():
+        yield f"{library}_API {replace(each, name=generic_spelling(each.name)).declaration()}{mark};"
 
 
 def _declarations(library: str, header: str, rows: list[Row]) -> str:

@@ -59,6 +59,18 @@ class Row:
                 )
 
 
+def parameters_of(text: str) -> dict[str, str]:
+    """Maps each name in a C parameter list to its type."""
+    parts = (" ".join(part.split()).removesuffix("[]") for part in text.split(","))
+    found = (re.fullmatch(r"(.*?) ?(\w+)", re.sub(r"\(\*(\w+)\).*", r"*\1", p)) for p in parts)
+    return {match[2]: match[1] for match in found if match and match[1]}
+
+
+def generic_spelling(name: str) -> str:
+    """TH{T}Tensor_cadd is THTensor_(cadd). Other names stay as they are."""
+    return re.sub(r"^TH(?:\{T\}|\{(C)\})(\w+?_)(\w+)", r"TH\1\2(\3)", name)
+
+
 def _elements(place: str, types: str) -> tuple[Element, ...]:
     try:
         return tuple(element for word in types.split() for element in SETS[word])

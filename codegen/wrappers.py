@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from table import Row, TableError
+from table import Row, TableError, parameters_of
 
 CONSTANT_PREFIXES = {
     "wick_op": "WICK_OP_",
@@ -15,6 +15,8 @@ CONSTANT_PREFIXES = {
     "th_conv_form": "TH_CONV_",
     "thc_route": "THC_",
 }
+
+IMPLIED = {"const wick_context *": "TH_CONTEXT", "wick_device": "th_device_of(NULL)"}
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,10 @@ class Helper:
     slots: dict[str, str]
 
 
-def _parameters(text: str) -> dict[str, str]:
-    """Maps each name in a C parameter list to its type."""
-    found = (re.fullmatch(r"(.*?) ?(\w+)", " ".join(part.split())) for part in text.split(","))
-    return {match[2]: match[1] for match in found if match and match[1]}
-
-
 def read_helpers(headers: Iterable[Path]) -> dict[str, Helper]:
     declaration = re.compile(r"^(?:static inline )?(\w+ \*?)((?:thc?|wick)_\w+)\(([^()]*)\)", re.M)
     return {
-        name: Helper(name, returns.strip(), _parameters(parameters))
+        name: Helper(name, returns.strip(), parameters_of(parameters))
         for header in headers
         for returns, name, parameters in declaration.findall(header.read_text(encoding="utf-8"))
     }
@@ -64,7 +60,7 @@ class _Call:
 
     def __init__(self, row: Row, helper: Helper) -> None:
         self.row = row
-        self.parameters = _parameters(row.parameters)
+        self.parameters = parameters_of(row.parameters)
         self.unused = {*self.parameters, *row.options} - {
             "ignore",
             row.options.get("ignore"),
@@ -95,6 +91,8 @@ class _Call:
             return _convert(CONSTANT_PREFIXES.get(slot_type, "") + value, "int", slot_type)
         if slot_type == "wick_dtype" and row.element:
             return (row.source if slot == "source_dtype" and row.source else row.element).dtype
+        if slot_type in IMPLIED:
+            return IMPLIED[slot_type]
         if slot == "generator" and "state" in self.parameters:
             return "thc_generator()"
         if slot == "count":
@@ -105,7 +103,9 @@ class _Call:
 def _returning(row: Row, helper: Helper, call: str) -> list[str]:
     """The statements that make the call, raise any error, and return what the function should."""
     cast = f"({row.returns})" if row.returns.endswith("*") else ""
-    if helper.returns != "th_status":
+    if helper.returns == "wick_status":
+        call = f"th_core({call}, TH_PLAIN)"
+    elif helper.returns != "th_status":
         return [f"{call};" if row.returns == "void" else f"return {cast}{call};"]
     if row.returns == "void":
         return [f"th_check({call.replace('&result', 'NULL')});"]
@@ -129,7 +129,7 @@ def _returning(row: Row, helper: Helper, call: str) -> list[str]:
 
 def _entering(row: Row) -> list[str]:
     """The statements with which a function of THC begins."""
-    parameters = _parameters(row.parameters)
+    parameters = parameters_of(row.parameters)
     if parameters.get("state") != "THCState *":
         return []
     if not row.computes:

@@ -75,7 +75,7 @@ AM_TESTS_ENVIRONMENT = \
 	test -f "$$TH_LIBRARY" || { echo "there is no $$TH_LIBRARY" >&2; exit 99; }; \
 	TH_INCLUDE=`test -d generated/include || echo $(srcdir)/`generated/include; \
 	export TH_LIBRARY TH_INCLUDE CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(CXX)' CXXFLAGS='$(CXXFLAGS)' \
-	    CUDA_ROOT='$(CUDA_ROOT)' THC_BINARIES='$(THC_BINARIES)' \
+	    PYTHON='$(PYTHON)' CUDA_ROOT='$(CUDA_ROOT)' THC_BINARIES='$(THC_BINARIES)' \
 	    COMPAT_BINARIES='$(COMPAT_BINARIES)' LOCPATH='$(abs_builddir)/locales' \
 	    LD_LIBRARY_PATH="$${TH_LIBRARY%/*}$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" \
 	    ASAN_OPTIONS="allocator_may_return_null=1:$$ASAN_OPTIONS";

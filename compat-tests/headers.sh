@@ -4,9 +4,10 @@ set -eu
 : "${srcdir:?}" "${TH_LIBRARY:?}" "${TH_INCLUDE:?}" "${CC:?}" "${CXX:?}"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-strict="-Wall -Wextra -Wshadow -Werror -I$TH_INCLUDE -I$TH_INCLUDE/TH"
+strict="-Wall -Wextra -Wshadow -Werror -I$TH_INCLUDE -I$TH_INCLUDE/TH -I$srcdir/migration/include"
 
-for header in "$TH_INCLUDE"/TH/*.h "$TH_INCLUDE"/TH/vector/*.h "$srcdir"/core/include/wick/*.h; do
+for header in "$TH_INCLUDE"/TH/*.h "$TH_INCLUDE"/TH/vector/*.h "$srcdir"/core/include/wick/*.h \
+    "$srcdir/migration/include/wick/th.h"; do
     case $header in
     */THGenerate*) continue ;;
     */wick/*.h) name=wick/${header##*/} ;;

@@ -3,12 +3,14 @@ lib_LTLIBRARIES += libwick.la
 wickincludedir = $(includedir)/wick
 wickinclude_HEADERS = \
 	core/include/wick/backend.h \
+	core/include/wick/blas.h \
 	core/include/wick/common.h \
 	core/include/wick/context.h \
 	core/include/wick/convolution.h \
 	core/include/wick/copy.h \
 	core/include/wick/create.h \
 	core/include/wick/dispatch.h \
+	core/include/wick/dlpack.h \
 	core/include/wick/dtype.h \
 	core/include/wick/elementwise.h \
 	core/include/wick/error.h \
@@ -39,6 +41,7 @@ libwick_la_SOURCES = \
 	core/linalg.h \
 	core/volumes.h \
 	core/matrices.h \
+	core/dlpack.c \
 	core/dtype.c \
 	core/error.c \
 	core/iterator.c \
@@ -47,6 +50,7 @@ libwick_la_SOURCES = \
 	core/scalar.c \
 	core/scratch.c \
 	core/storage.c \
+	core/storage.h \
 	core/tensor.c \
 	core/view.c \
 	core/checks.h \
@@ -57,6 +61,7 @@ libwick_la_SOURCES = \
 	core/overlap.h \
 	core/scratch.h \
 	core/formulas.def \
+	core/ops/blas.c \
 	core/ops/composed.c \
 	core/ops/convolution.c \
 	core/ops/create.c \

@@ -17,8 +17,9 @@ wick_status wk_backend_of(const wick_backend **backend, wick_device device) {
     if (*backend)
         return WICK_OK;
     wick_fail(WICK_BAD_DEVICE, WICK_NO_OPERAND,
-              cuda_backend ? "there is no CUDA device %d"
-                           : "no backend is loaded for CUDA device %d",
+              device == WICK_NOWHERE ? "a tensor no longer fits its storage, which has shrunk"
+              : cuda_backend         ? "there is no CUDA device %d"
+                                     : "no backend is loaded for CUDA device %d",
               device - 1);
     return WICK_BAD_DEVICE;
 }

@@ -12,8 +12,10 @@ copy_in_general(const wick_context *context, const wick_view *out, const wick_vi
     int64_t count = wick_count(out);
     WK_TRY(wk_check_pairing(context, out, count, source, 1));
     const wick_backend *backend = &wk_cpu_backend;
-    if (out->device != WICK_CPU || source->device != WICK_CPU)
-        WK_TRY(wk_backend_of(&backend, out->device != WICK_CPU ? out->device : source->device));
+    if (out->device != WICK_CPU)
+        WK_TRY(wk_backend_of(&backend, out->device));
+    if (source->device != WICK_CPU)
+        WK_TRY(wk_backend_of(&backend, source->device));
     if (count == 0)
         return WICK_OK;
     if (!wk_may_overlap(out, source))

@@ -42,6 +42,8 @@ static inline wick_status check_operands(const wick_call *call, wick_dtype *dtyp
             *dtype = view->dtype;
             working = 1U << view->dtype;
         }
+        if (view->device == WICK_NOWHERE)
+            return wk_backend_of(&(const wick_backend *){NULL}, view->device);
         if (!placed)
             *device = view->device;
         placed = true;

@@ -1,12 +1,12 @@
-#include "internal.h"
+#include "overlap.h"
+#include "storage.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 struct wick_tensor {
     atomic_long references;
     wick_storage *storage;
-    ptrdiff_t offset; /* in bytes */
+    ptrdiff_t offset, end; /* in bytes */
     wick_view view;
     int64_t dims[];
 };
@@ -22,7 +22,10 @@ wick_status wick_tensor_share(wick_tensor **tensor, wick_storage *storage, const
         return wick_fail(WICK_OUT_OF_MEMORY, WICK_NO_OPERAND, "not enough memory for a tensor");
     atomic_init(&self->references, 1);
     self->storage = wick_storage_retain(storage);
-    self->offset = (char *)view->data - (char *)wick_storage_data(storage);
+    self->offset = view->data ? (char *)view->data - (char *)wick_storage_data(storage) : 0;
+    self->end = wick_count(view)
+                    ? (ptrdiff_t)(wk_extent_of(view).high - (uintptr_t)wick_storage_data(storage))
+                    : 0;
     for (int d = 0; d < rank; d++) {
         self->dims[d] = view->shape[d];
         self->dims[rank + d] = view->stride[d];
@@ -32,18 +35,24 @@ wick_status wick_tensor_share(wick_tensor **tensor, wick_storage *storage, const
     return WICK_OK;
 }
 
+wick_status wk_bytes_of_shape(int64_t *bytes, wick_dtype dtype, int rank, const int64_t *shape) {
+    *bytes = wick_dtype_size(dtype);
+    bool valid = rank >= 0;
+    for (int d = 0; d < rank; d++)
+        valid = valid && shape[d] >= 0 && !__builtin_mul_overflow(*bytes, shape[d], bytes);
+    if (!valid)
+        return wick_fail(WICK_BAD_SHAPE, WICK_NO_OPERAND, "%s is negative or too large for a shape",
+                         wick_describe_shape(rank, shape).text);
+    return WICK_OK;
+}
+
 wick_status wick_tensor_new(wick_tensor **tensor, wick_dtype dtype, wick_device device, int rank,
                             const int64_t *shape) {
     *tensor = NULL;
     if ((unsigned)dtype >= WICK_DTYPE_COUNT)
         return wick_fail(WICK_BAD_DTYPE, WICK_NO_OPERAND, "there is no dtype %d", dtype);
-    int64_t bytes = wick_dtype_size(dtype);
-    bool valid = rank >= 0;
-    for (int d = 0; d < rank; d++)
-        valid = valid && shape[d] >= 0 && !__builtin_mul_overflow(bytes, shape[d], &bytes);
-    if (!valid)
-        return wick_fail(WICK_BAD_SHAPE, WICK_NO_OPERAND, "%s is negative or too large for a shape",
-                         wick_describe_shape(rank, shape).text);
+    int64_t bytes;
+    WK_TRY(wk_bytes_of_shape(&bytes, dtype, rank, shape));
     wick_storage *storage;
     WK_TRY(wick_storage_new(&storage, device, (size_t)bytes));
     int64_t dims[WICK_DIMS(rank)];
@@ -67,10 +76,14 @@ wick_status wick_tensor_copy_of(const wick_context *context, wick_tensor **tenso
 }
 
 const wick_view *wick_view_of(wick_tensor *tensor) {
-    void *data = (char *)wick_storage_data(tensor->storage) + tensor->offset;
-    /* Threads may read one tensor together, so write only when the storage has moved. */
-    if (tensor->view.data != data)
+    bool fits = tensor->end <= wick_storage_bytes(tensor->storage);
+    char *start = wick_storage_data(tensor->storage),
+         *data = fits && start ? start + tensor->offset : NULL;
+    /* Threads may read one tensor together, so write only when the storage has changed. */
+    if (tensor->view.data != data) {
         tensor->view.data = data;
+        tensor->view.device = fits ? tensor->storage->device : WICK_NOWHERE;
+    }
     return &tensor->view;
 }
 

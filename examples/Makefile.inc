@@ -9,4 +9,4 @@ examples_core_LDADD = libwick.la
 examples_core_LDFLAGS = -no-install
 
 TESTS += examples/test-examples.sh
-EXTRA_DIST += examples/test-examples.sh
+EXTRA_DIST += examples/migration/core.c examples/migration/legacy.c examples/test-examples.sh

@@ -13,7 +13,6 @@ HELPER_DECLARATIONS = \
 
 # libTHC builds these too.
 LEGACY_SOURCES = \
-	th/legacy/arrays.c \
 	th/legacy/convolution.c \
 	th/legacy/copy.c \
 	th/legacy/create.c \
@@ -41,6 +40,7 @@ libTH_la_SOURCES = \
 	th/mapping.h \
 	th/scalars.c \
 	$(LEGACY_SOURCES) \
+	th/legacy/arrays.c \
 	th/file/binary.c \
 	th/file/disk.c \
 	th/file/file.c \

@@ -1,18 +1,37 @@
 #include "front.h"
+#include "scratch.h"
+
+/* `dense` is the operand that runs beside the index. Pairing by count, it may be the longer. */
+static wick_status by_elements(const wick_context *context, wick_call call, int dense) {
+    const wick_view *view = call.operand[dense], *index = call.operand[1];
+    int dim = call.dim;
+    if (!wk_follows(context, WICK_PAIR_BY_COUNT) || dim < 0 ||
+        dim >= wk_min(view->rank, index->rank) || view->shape[dim] <= index->shape[dim])
+        return wick_dispatch(context, &call);
+    wick_view part;
+    int64_t dims[WICK_DIMS(view->rank)];
+    WK_TRY(wick_narrow(&part, dims, view, dim, 0, index->shape[dim]));
+    call.operand[dense] = &part;
+    return wick_dispatch(context, &call);
+}
+
+#define BY_ELEMENTS(name, dense) \
+    by_elements(context, \
+                (wick_call){.op = WICK_OP_##name, .operand = {out, index, x}, .dim = dim}, dense)
 
 wick_status wick_gather(const wick_context *context, const wick_view *out, const wick_view *x,
                         int dim, const wick_view *index) {
-    return DISPATCH(GATHER, .operand = {out, index, x}, .dim = dim);
+    return BY_ELEMENTS(GATHER, 0);
 }
 
 wick_status wick_scatter(const wick_context *context, const wick_view *out, int dim,
                          const wick_view *index, const wick_view *x) {
-    return DISPATCH(SCATTER, .operand = {out, index, x}, .dim = dim);
+    return BY_ELEMENTS(SCATTER, 2);
 }
 
 wick_status wick_scatter_add(const wick_context *context, const wick_view *out, int dim,
                              const wick_view *index, const wick_view *x) {
-    return DISPATCH(SCATTER_ADD, .operand = {out, index, x}, .dim = dim);
+    return BY_ELEMENTS(SCATTER_ADD, 2);
 }
 
 wick_status wick_scatter_fill(const wick_context *context, const wick_view *out, int dim,
@@ -21,6 +40,24 @@ wick_status wick_scatter_fill(const wick_context *context, const wick_view *out,
     WK_TRY(wk_element_from(&element, out->dtype, value));
     wick_view constant = wk_single(&element, out->dtype);
     return wick_scatter(context, out, dim, index, &constant);
+}
+
+/* The same elements with `dim` first, and the other dimensions in their order. */
+static wick_status move_to_front(wick_view *view, int64_t *dims, int dim) {
+    for (int d = dim; d > 0; d--)
+        WK_TRY(wick_transpose(view, dims, view, d, d - 1));
+    return WICK_OK;
+}
+
+/* Replaces `x` with a copy that has the shape of `like`, in which each slice keeps its elements. */
+static wick_status reshape_slices(wk_scope *scope, wick_view *x, const wick_view *like, int dim) {
+    wick_view source = *x, target;
+    int64_t source_dims[WICK_DIMS(source.rank)], target_dims[WICK_DIMS(like->rank)];
+    WK_TRY(wk_temporary(scope, x, like, source.dtype));
+    target = *x;
+    WK_TRY(move_to_front(&source, source_dims, dim));
+    WK_TRY(move_to_front(&target, target_dims, dim));
+    return wick_copy(scope->context, &target, &source);
 }
 
 /* Picking whole slices is a gather or scatter whose index repeats across the other dimensions. */
@@ -35,8 +72,13 @@ static wick_status by_slices(const wick_context *context, wick_op op, const wick
         stride[d] = d == dim ? index->stride[0] : 0;
     }
     wick_view repeated = wk_with_dims(index, out->rank, shape, stride);
+    WK_SCOPE(scope, context);
+    wick_view source = *x;
+    if (op != WICK_OP_GATHER && wk_follows(context, WICK_PAIR_BY_COUNT) && dim < x->rank &&
+        x->shape[dim] == shape[dim] && x->device == index->device && !wick_same_shape(x, &repeated))
+        WK_TRY(reshape_slices(&scope, &source, &repeated, dim));
     return wick_dispatch(context,
-                         &(wick_call){.op = op, .operand = {out, &repeated, x}, .dim = dim});
+                         &(wick_call){.op = op, .operand = {out, &repeated, &source}, .dim = dim});
 }
 
 wick_status wick_index_select(const wick_context *context, const wick_view *out, const wick_view *x,

@@ -1,7 +1,8 @@
 CORE_TESTS = core/tests/test_api core/tests/test_isa core/tests/test_properties core/tests/test_references
 CORE_TEST_LDADD = core/tests/libsupport.la libwick.la $(CHECK_LIBS) -lm
 check_PROGRAMS += $(CORE_TESTS)
-TESTS += $(CORE_TESTS)
+TESTS += $(CORE_TESTS) core/tests/test_dlpack.py
+EXTRA_DIST += core/tests/test_dlpack.py
 CLEANFILES += $(CORE_TESTS:=.called)
 AM_CPPFLAGS += $(WICK_INCLUDES)
 

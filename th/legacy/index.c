@@ -22,27 +22,6 @@ th_status th_index_select(wick_dtype dtype, th_tensor *out, const th_tensor *x, 
     return th_finish(status, TH_PLAIN, &result, NULL);
 }
 
-/* The same elements with `dim` first, and the other dimensions in their order. */
-static wick_status move_to_front(wick_view *view, int64_t *dims, int dim) {
-    wick_status status = WICK_OK;
-    for (int d = dim; d > 0 && status == WICK_OK; d--)
-        status = wick_transpose(view, dims, view, d, d - 1);
-    return status;
-}
-
-/* Slices pair by count, so a source whose slices have another shape is first copied to `shape`. */
-static wick_status reshape_slices(wick_tensor **reshaped, wick_view source, int rank,
-                                  const long *shape, int dim) {
-    wick_status status = wick_tensor_new(reshaped, source.dtype, source.device, rank, shape);
-    if (status != WICK_OK)
-        return status;
-    wick_view target = *wick_view_of(*reshaped);
-    int64_t source_dims[WICK_DIMS(source.rank)], target_dims[WICK_DIMS(rank)];
-    move_to_front(&source, source_dims, dim);
-    move_to_front(&target, target_dims, dim);
-    return wick_copy(TH_CONTEXT, &target, &source);
-}
-
 th_status th_index_write(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
                          const th_tensor *x, bool adds) {
     TH_TRY(th_check_rank(index, 1, "the index", 3));
@@ -52,23 +31,10 @@ th_status th_index_write(wick_dtype dtype, th_tensor *out, int dim, const th_ten
     TH_REQUIRE(out->nDimension > 0 && (out->nDimension == 1) == (x->nDimension == 1), 1,
                "cannot write slices of %s into %s", TH_SHAPE(x), TH_SHAPE(out));
     TH_TRY(th_check_dim(out, dim, 2));
-    long size[out->nDimension];
-    for (int d = 0; d < out->nDimension; d++)
-        size[d] = d == dim ? index->size[0] : out->size[d];
-    TH_REQUIRE(th_count(out) / out->size[dim] == th_count(x) / x->size[dim], TH_PLAIN,
-               "inconsistent tensor size: the slices of %s and %s differ", TH_SHAPE(out),
-               TH_SHAPE(x));
-
-    wick_tensor *reshaped = NULL;
-    wick_status status = WICK_OK;
-    if (!th_same_numbers(x->size, x->nDimension, size, out->nDimension))
-        status = reshape_slices(&reshaped, th_view(dtype, x), out->nDimension, size, dim);
-    const wick_view *source = reshaped ? wick_view_of(reshaped) : TH_VIEW(x);
-    if (status == WICK_OK)
-        status = (adds ? wick_index_add : wick_index_copy)(TH_CONTEXT, TH_VIEW(out), dim,
-                                                           TH_VIEW_AS(WICK_I64, index), source);
-    wick_tensor_release(reshaped);
-    return index_outcome(status, out);
+    return index_outcome((adds ? wick_index_add : wick_index_copy)(TH_CONTEXT, TH_VIEW(out), dim,
+                                                                   TH_VIEW_AS(WICK_I64, index),
+                                                                   TH_VIEW(x)),
+                         out);
 }
 
 th_status th_index_fill(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
@@ -79,25 +45,14 @@ th_status th_index_fill(wick_dtype dtype, th_tensor *out, int dim, const th_tens
         wick_index_fill(TH_CONTEXT, TH_VIEW(out), dim, TH_VIEW_AS(WICK_I64, index), value), out);
 }
 
-/* The operand that runs beside the index may be longer than it along `dim`. */
-static th_status beside_index(wick_view *view, int64_t *dims, wick_dtype dtype,
-                              const th_tensor *tensor, int dim, const th_tensor *index) {
-    TH_REQUIRE(tensor->size[dim] >= index->size[dim], TH_PLAIN,
-               "size mismatch: %s is too short for the index %s", TH_SHAPE(tensor),
-               TH_SHAPE(index));
-    return th_core(wick_narrow(view, dims, TH_VIEW(tensor), dim, 0, index->size[dim]), TH_PLAIN);
-}
-
 th_status th_gather(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim,
                     const th_tensor *index) {
     TH_TRY(th_check_rank(x, out->nDimension, "the input, like the result,", 2));
     TH_TRY(th_check_dim(x, dim, 3));
     TH_TRY(th_check_rank(index, x->nDimension, "the index", 4));
-    wick_view target;
-    int64_t dims[WICK_DIMS(out->nDimension)];
-    TH_TRY(beside_index(&target, dims, dtype, out, dim, index));
-    return th_core(wick_gather(TH_CONTEXT, &target, TH_VIEW(x), dim, TH_VIEW_AS(WICK_I64, index)),
-                   TH_PLAIN);
+    return th_core(
+        wick_gather(TH_CONTEXT, TH_VIEW(out), TH_VIEW(x), dim, TH_VIEW_AS(WICK_I64, index)),
+        TH_PLAIN);
 }
 
 th_status th_scatter(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
@@ -109,12 +64,9 @@ th_status th_scatter(wick_dtype dtype, th_tensor *out, int dim, const th_tensor 
         return th_core(wick_scatter_fill(TH_CONTEXT, TH_VIEW(out), dim, positions, value),
                        TH_PLAIN);
     TH_TRY(th_check_rank(x, out->nDimension, "the input", 4));
-    wick_view source;
-    int64_t dims[WICK_DIMS(x->nDimension)];
-    TH_TRY(beside_index(&source, dims, dtype, x, dim, index));
-    return th_core(
-        (adds ? wick_scatter_add : wick_scatter)(TH_CONTEXT, TH_VIEW(out), dim, positions, &source),
-        TH_PLAIN);
+    return th_core((adds ? wick_scatter_add : wick_scatter)(TH_CONTEXT, TH_VIEW(out), dim,
+                                                            positions, TH_VIEW(x)),
+                   TH_PLAIN);
 }
 
 static th_status check_mask(const th_tensor *mask) {

@@ -145,24 +145,11 @@ th_status th_alias_draw(wick_dtype dtype, th_tensor *out, wick_generator *genera
 th_status th_save_generator(const wick_generator *generator, th_tensor *out);
 th_status th_restore_generator(wick_generator *generator, const th_tensor *state);
 
-/* arrays.c: THVector and THBlas, on bare pointers. */
+/* arrays.c: THVector, on bare pointers. `b` is the second input, or else `value` is. With both,
+ * `value` is the op's scalar. */
 th_status th_array_map(wick_dtype dtype, wick_op op, void *out, const void *a, const void *b,
                        const void *value, long n);
-th_status th_array_copy(wick_dtype dtype, long n, const void *x, long incx, void *y, long incy);
-th_status th_array_swap(wick_dtype dtype, long n, void *x, long incx, void *y, long incy);
-th_status th_array_scale(wick_dtype dtype, long n, wick_scalar alpha, void *x, long incx);
-th_status th_array_axpy(wick_dtype dtype, long n, wick_scalar alpha, const void *x, long incx,
-                        void *y, long incy);
-th_status th_array_dot(wick_dtype dtype, long n, const void *x, long incx, const void *y, long incy,
-                       wick_scalar *result);
-th_status th_array_gemv(wick_dtype dtype, char trans, long m, long n, wick_scalar alpha,
-                        const void *a, long lda, const void *x, long incx, wick_scalar beta,
-                        void *y, long incy);
-th_status th_array_ger(wick_dtype dtype, long m, long n, wick_scalar alpha, const void *x,
-                       long incx, const void *y, long incy, void *a, long lda);
-th_status th_array_gemm(wick_dtype dtype, char transa, char transb, long m, long n, long k,
-                        wick_scalar alpha, const void *a, long lda, const void *b, long ldb,
-                        wick_scalar beta, void *c, long ldc);
+th_status th_array_fill(wick_dtype dtype, void *out, const void *value, long n);
 
 /* The core's indices count from 0. A NULL tensor is allowed. */
 static inline th_status th_rebase(const th_tensor *indices) {

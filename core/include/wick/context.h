@@ -9,7 +9,8 @@ WICK_BEGIN_DECLARATIONS
 /* Departures from the default conventions, which are NumPy's. */
 enum {
     /* Element-wise ops, copies, masks, dot and distance pair elements in row-major order and
-     * compare counts, not shapes. Only rank 0 broadcasts. */
+     * compare counts, not shapes. So do the slices of wick_index_copy and wick_index_add. Only
+     * rank 0 broadcasts. What a gather writes, or a scatter reads, may outrun its index. */
     WICK_PAIR_BY_COUNT = 1 << 0,
     /* The elements of index operands count from 1. Dimensions and returned indices do not. */
     WICK_INDEX_FROM_ONE = 1 << 1,

@@ -12,6 +12,9 @@ typedef int16_t wick_device;
 #define WICK_CPU 0
 #define WICK_CUDA(ordinal) ((wick_device)(1 + (ordinal)))
 
+/* Where a tensor is if its storage has shrunk from under it. Every op refuses such an operand. */
+#define WICK_NOWHERE ((wick_device)-1)
+
 /* The data and both arrays must outlive the view. Rank 0 is a single element. Strides count
  * elements, and may be zero or negative. An op writes through a `const wick_view *`: the
  * description is constant, the elements are not. */

@@ -3,11 +3,13 @@
 #define WICK_WICK_H
 
 #include <wick/backend.h>
+#include <wick/blas.h>
 #include <wick/context.h>
 #include <wick/convolution.h>
 #include <wick/copy.h>
 #include <wick/create.h>
 #include <wick/dispatch.h>
+#include <wick/dlpack.h>
 #include <wick/dtype.h>
 #include <wick/elementwise.h>
 #include <wick/error.h>

@@ -23,6 +23,18 @@
 #endif
 #define TH_API TH_EXTERNC
 
+/* With -DWICK_LEGACY_WARNINGS or -DWICK_LEGACY_ERRORS, the compiler names the core's replacement
+ * wherever a computing function is used. */
+#if defined(WICK_LEGACY_ERRORS) && (defined(__clang__) || __GNUC__ >= 12)
+#define TH_REPLACED_BY(name) __attribute__((unavailable("use " #name)))
+#elif defined(WICK_LEGACY_ERRORS)
+#define TH_REPLACED_BY(name) __attribute__((error("use " #name)))
+#elif defined(WICK_LEGACY_WARNINGS)
+#define TH_REPLACED_BY(name) __attribute__((deprecated("use " #name)))
+#else
+#define TH_REPLACED_BY(name)
+#endif
+
 #ifndef M_PI
 #define M_PI 3.14159265358979323846
 #endif

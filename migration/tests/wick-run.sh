@@ -41,4 +41,4 @@ expect 7 '0 --help' ./wick-run -- "$work/program" --help
 expect 2 '' ./wick-run
 expect 2 '' ./wick-run --nonsense
 expect 127 '' ./wick-run "$work/missing"
-./wick-run --help | grep -q '^Usage: wick-run PROGRAM'
+./wick-run --help | grep -q '^Usage: wick-run .*PROGRAM'

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "${srcdir:?}/migration/tests/rules.sh" THC

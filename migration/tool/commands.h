@@ -1,0 +1,18 @@
+/* The commands of wick-migrate. Each returns the exit status. */
+#ifndef MIGRATE_COMMANDS_H
+#define MIGRATE_COMMANDS_H
+
+#include "files.h"
+
+typedef struct {
+    char **paths, **ops, **sites; /* each ends with NULL, or is NULL */
+    char *baseline;
+    bool json, write;
+} options;
+
+int scan_command(const options *given);
+int check_command(const options *given);
+int rewrite_command(const options *given);
+int imports_command(const options *given);
+
+#endif

@@ -1,0 +1,138 @@
+/* The legacy symbols that an executable, a library or an object file still needs. */
+#include "commands.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char *const library_names[LIBRARIES] = {"libTH", "libTHC", "libTHNN", "libTHCUNN"};
+
+typedef struct {
+    GHashTable *needed, *defined;
+    bool linked[LIBRARIES];
+} imports;
+
+/* LIBRARIES if it is not a legacy name. */
+static library library_of(const char *symbol) {
+    const spelling *known = find_spelling(symbol);
+    if (known)
+        return rules[known->rule].library;
+    if (g_str_has_prefix(symbol, "THNN_"))
+        return g_str_has_prefix(symbol, "THNN_Cuda") ? LIBTHCUNN : LIBTHNN;
+    if (!g_regex_match_simple("^_*TH(_|C_|C?[A-Z][a-z]|Cu)", symbol, G_REGEX_RAW, 0))
+        return LIBRARIES;
+    return g_regex_match_simple("^_*THC(_|[A-Z]|u)", symbol, G_REGEX_RAW, 0) ? LIBTHC : LIBTH;
+}
+
+static void read_symbols(imports *self, Elf *elf, const GElf_Shdr *header, Elf_Data *data,
+                         bool is_program) {
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
+        /* A program holds a copy of each variable that it takes from a library. */
+        bool copied =
+            is_program && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && name && find_spelling(name);
+        if (name && GELF_ST_BIND(symbol.st_info) != STB_LOCAL && library_of(name) != LIBRARIES)
+            g_hash_table_add(symbol.st_shndx == SHN_UNDEF || copied ? self->needed : self->defined,
+                             g_strdup(name));
+    }
+}
+
+static void read_links(imports *self, Elf *elf, const GElf_Shdr *header, Elf_Data *data) {
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
+        const char *name =
+            entry.d_tag == DT_NEEDED ? elf_strptr(elf, header->sh_link, entry.d_un.d_val) : NULL;
+        g_autofree char *base = name ? g_path_get_basename(name) : NULL;
+        for (library which = 0; base && which < LIBRARIES; which++)
+            self->linked[which] |= g_str_has_prefix(base, library_names[which]) &&
+                                   base[strlen(library_names[which])] == '.';
+    }
+}
+
+/* False if it has no sections to read. */
+static bool read_object(imports *self, Elf *elf) {
+    GElf_Ehdr file;
+    GElf_Phdr segment;
+    GElf_Shdr header;
+    if (!gelf_getehdr(elf, &file) || !elf_nextscn(elf, NULL))
+        return false;
+    bool is_program = false;
+    for (int i = 0; i < file.e_phnum && gelf_getphdr(elf, i, &segment); i++)
+        is_program = is_program || segment.p_type == PT_INTERP;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header))
+            return false;
+        bool symbols = header.sh_type == (file.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM);
+        Elf_Data *data =
+            symbols || header.sh_type == SHT_DYNAMIC ? elf_getdata(section, NULL) : NULL;
+        if (symbols && !data)
+            return false;
+        if (symbols)
+            read_symbols(self, elf, &header, data, is_program);
+        else if (data)
+            read_links(self, elf, &header, data);
+    }
+    return true;
+}
+
+static bool read_binary(imports *self, const char *path) {
+    int fd = open(path, O_RDONLY | O_NONBLOCK);
+    if (fd < 0)
+        return complain(path, "%s", g_strerror(errno));
+    Elf *whole = elf_begin(fd, ELF_C_READ, NULL), *part;
+    bool fine =
+        elf_kind(whole) == ELF_K_AR || (elf_kind(whole) == ELF_K_ELF && read_object(self, whole));
+    for (Elf_Cmd next = ELF_C_READ;
+         elf_kind(whole) == ELF_K_AR && (part = elf_begin(fd, next, whole)); elf_end(part)) {
+        fine = (elf_kind(part) != ELF_K_ELF || read_object(self, part)) && fine;
+        next = elf_next(part);
+    }
+    elf_end(whole);
+    close(fd);
+    return fine || complain(path, "it is not a whole ELF program, library, object or archive");
+}
+
+/* Returns whether Wick has every symbol of TH and THC that it lists. */
+static bool print_library(const imports *self, library which, const GList *symbols) {
+    int count = 0, missing = 0;
+    for (const GList *next = symbols; next; next = next->next) {
+        if (library_of(next->data) != which || g_hash_table_contains(self->defined, next->data))
+            continue;
+        bool provided = find_spelling(next->data);
+        printf("  %-10s %-13s %s\n", library_names[which], provided ? "provided" : "not provided",
+               (char *)next->data);
+        count++;
+        missing += !provided;
+    }
+    if (count > 0)
+        printf("  %s is still needed. Symbols: %d, of which Wick provides %d.\n",
+               library_names[which], count, count - missing);
+    else
+        printf("  %s %s.\n", library_names[which],
+               self->linked[which] ? "is linked, and can be dropped" : "is not needed");
+    return missing == 0 || which >= LIBTHNN;
+}
+
+int imports_command(const options *given) {
+    int status = 0;
+    elf_version(EV_CURRENT);
+    for (char **path = given->paths; *path; path++) {
+        g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_autoptr(GHashTable) defined =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        imports self = {needed, defined, {0}};
+        if (!read_binary(&self, *path)) {
+            status = EXIT_TROUBLE;
+            continue;
+        }
+        g_autoptr(GList) symbols = g_list_sort(g_hash_table_get_keys(needed), (GCompareFunc)strcmp);
+        printf("%s:\n", *path);
+        for (library which = 0; which < LIBRARIES; which++)
+            if (!print_library(&self, which, symbols))
+                status = MAX(status, EXIT_FINDING);
+    }
+    return status;
+}
