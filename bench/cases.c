@@ -101,6 +101,7 @@ static void prepare_other_types(long n) {
     X(tiny_copy_transposed, tiny, 0, T(copy)(o.out, o.transposed)) \
     X(tiny_fill, tiny, 0, T(fill)(o.out, 1.5F)) \
     X(tiny_sumall, tiny, 0, T(sumall)(o.a)) \
+    X(tiny_vector_cadd, tiny, 0, THVector_(cadd)(o.out->storage->data, o.a->storage->data, o.b->storage->data, 2, 16)) \
     X(tiny_new_free, tiny, 0, T(free)(T(newWithSize2d)(4, 4))) \
     X(tiny_select_free, tiny, 0, T(free)(T(newSelect)(o.a, 0, 1))) \
     X(tiny_resize_as, tiny, 0, T(resizeAs)(o.out, o.a)) \
@@ -109,7 +110,9 @@ static void prepare_other_types(long n) {
     X(baddbmm_512x16x16, product, 0, T(baddbmm)(o.batch[0], 0, o.batch[0], 1, o.batch[1], o.batch[2])) \
     X(addmm_int_256, product, 0, THIntTensor_addmm(integers[0], 0, integers[0], 1, integers[1], integers[2])) \
     X(conv2Dmv_16to32_5x5, product, 0, T(conv2Dmv)(o.result, 0, 1, o.image, o.kernel, 1, 1, "V", "X")) \
-    X(conv2Dmul_256_5x5, product, 0, T(conv2Dmul)(o.result, 0, 1, o.plane, o.taps, 1, 1, "V", "C"))
+    X(conv2Dmul_256_5x5, product, 0, T(conv2Dmul)(o.result, 0, 1, o.plane, o.taps, 1, 1, "V", "C")) \
+    X(conv2Dmul_full_256_5x5, product, 0, T(conv2Dmul)(o.result, 0, 1, o.plane, o.taps, 1, 1, "F", "C")) \
+    X(conv2DRevger_16to32, product, 0, T(conv2DRevger)(o.result, 0, 1, o.image, o.features, 1, 1))
 // clang-format on
 
 /* A name need not be an identifier, so each call is a branch of one function. */
@@ -139,7 +142,7 @@ static void prepare_other_types(long n) {
 static struct {
     THTensor *a, *b, *out, *positive, *transposed, *repeated_row, *narrowed, *narrowed_out, *flat,
         *flat_out, *planes, *result, *top, *joined, *selected, *square[3], *batch[3], *image,
-        *kernel, *plane, *taps;
+        *kernel, *plane, *taps, *features;
 } o;
 
 static THTensor *own(drawn)(THTensor *tensor) {
@@ -182,6 +185,7 @@ const bench_case *own(prepare)(long n) {
     }
     o.image = DRAWN(NULL, 16, 32, 32);
     o.kernel = DRAWN(NULL, 32, 16, 5, 5);
+    o.features = DRAWN(NULL, 32, 28, 28);
     o.plane = DRAWN(NULL, 256, 256);
     o.taps = DRAWN(NULL, 5, 5);
     return cases;

@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import argparse
+import re
 from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 
 from chart import draw
-from timing import ELEMENT_BYTES, MEMCPY, ORIGINAL, PYTORCH, WICK, Result, Size, measure
+from timing import MEMCPY, ORIGINAL, PYTORCH, WICK, Result, Size, measure
 
 RIVALS = (ORIGINAL, PYTORCH, MEMCPY)
 HEADLINE = (Size("float", 256), Size("float", 2048))
-SIZES = "float:4 float:48 float:256 float:2048 float:3001 double:300 double:2100 int:300 int:3001"
+SIZES = (
+    "float:4 float:48 float:256 float:2048 float:3001 double:300 double:2100 int:300 int:3001 "
+    "float:6001:dense"
+)
 
 
 def parse_size(text: str) -> Size:
-    dtype, _, side = text.partition(":")
-    if dtype not in ELEMENT_BYTES or not side.isdigit() or int(side) < 4:
-        raise argparse.ArgumentTypeError(f"{text} is not like float:256, double:300 or int:48")
-    return Size(dtype, int(side))
+    found = re.fullmatch(r"(float|double|int):(\d+)(:dense)?", text)
+    if not found or int(found[2]) < 4:
+        raise argparse.ArgumentTypeError(f"{text} is not like float:256, int:48 or double:900:dense")
+    return Size(found[1], int(found[2]), bool(found[3]))
 
 
 def print_row(result: Result) -> None:
     micro = result.seconds[WICK] * 1e6
     gains = (f"{result.gain(r):8.2f}x" if r in result.seconds else " " * 9 for r in RIVALS)
     print(
-        f"{result.name:22} {result.size!s:12} {micro:10.{3 if micro < 10 else 1}f}",
+        f"{result.name:23} {result.size!s:12} {micro:10.{3 if micro < 10 else 1}f}",
         *gains,
         f"{result.extra_bytes / 1e6:9.1f}",
         flush=True,
@@ -88,7 +92,7 @@ def main() -> None:
     def wanted(name: str) -> bool:
         return any(fnmatch(name, pattern) for pattern in options.only or ["*"])
 
-    print(f"{'case':22} {'size':12} {'Wick (us)':>10}", *(f"{r:>9}" for r in RIVALS), " extra MB")
+    print(f"{'case':23} {'size':12} {'Wick (us)':>10}", *(f"{r:>9}" for r in RIVALS), " extra MB")
     worker, pytorch, results = options.build / "bench/worker", bool(find_spec("torch")), []
     for size in options.sizes or map(parse_size, SIZES.split()):
         for result in measure(size, worker, folders, pytorch, wanted):

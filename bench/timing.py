@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 WICK, ORIGINAL, PYTORCH, MEMCPY = "Wick", "original", "PyTorch", "memcpy"
-ELEMENT_BYTES = {"float": 4, "double": 8, "int": 4}
 BATCH_SECONDS = 0.004
 
 
@@ -21,13 +20,10 @@ BATCH_SECONDS = 0.004
 class Size:
     dtype: str
     side: int
+    dense_only: bool = False
 
     def __str__(self) -> str:
         return f"{self.dtype}:{self.side}"
-
-    @property
-    def operand_bytes(self) -> int:
-        return ELEMENT_BYTES[self.dtype] * self.side**2
 
 
 @dataclass(frozen=True)
@@ -98,7 +94,7 @@ def measure(
             workers[PYTORCH] = Worker(stack, [sys.executable, str(script), *arguments])
         for name, group in wick.groups.items():
             bulk = group in ("bulk", "dense")
-            if bulk == (size.side == 4) or not wanted(name):
+            if bulk == (size.side == 4) or (size.dense_only and group != "dense") or not wanted(name):
                 continue
             timers: dict[str, Callable[[int], float]] = {
                 library: partial(each.ask, "time", name)

@@ -13,7 +13,7 @@ class Form:
     """A call of the core. `arguments` follow the context, and are None if it cannot be automatic.
 
     An argument is a parameter's name, which becomes a view or a scalar as its type asks;
-    `name:double`, `name:less_one`, `name:array` or `name:FLAG`; or anything else, as it stands.
+    `name:double`, `name:less_one` or `name:FLAG`; or anything else, as it stands.
     A resize is `result like input`, or `result along input dim length keepdim`.
     """
 
@@ -57,9 +57,8 @@ def _reduce_all(op: str, _: list[str]) -> Form:
 
 
 def _array_map(op: str, names: list[str]) -> Form:
-    if "b" not in names:
-        return Form(f"wick_{op.lower()}_scalar", "out:array a:array value")
-    return Form(f"wick_{op.lower()}", f"out:array a:array {'value' * ('value' in names)} b:array")
+    b, scalar = "b" if "b" in names else "NULL", "scalar" if "scalar" in names else "wick_int(0)"
+    return Form("wick_array_map", f"WICK_OP_{op} DTYPE out a {b} {scalar} n")
 
 
 def _distribution(op: str, names: list[str]) -> Form:
@@ -71,14 +70,14 @@ RESIZED_LIKE = {"map": "a", "map_value": "a", "product": "c", "triangle": "x", "
 BY_OP = {
     "reduce": _reduce,
     "reduce_all": _reduce_all,
-    "array_map": _array_map,
+    "wick_array_map": _array_map,
     "distribution": _distribution,
 }
 
 DESCENDING = "descending:WICK_DESCENDING"
 FIXED = {
     "copy": Form("wick_copy", "out x"),
-    "array_fill": Form("wick_fill", "out:array value"),
+    "wick_array_fill": Form("wick_array_fill", "DTYPE out value n"),
     "median": _picking("wick_median"),
     "kthvalue": _picking("wick_kthvalue", "k:less_one"),
     "topk": _picking("wick_topk", DESCENDING, "k", "1"),
@@ -166,7 +165,7 @@ def _by_parameters(kind: str, options: dict[str, str], names: list[str]) -> Form
     if "value_first" in options:
         return Form("wick_map_from_scalar", f"WICK_OP_{options['op']} {given}", _like("a"))
     if "incx" in options:
-        return Form("wick_copy", "y:array x:array")
+        return Form(kind, "DTYPE DEVICE n x 1 y 1")
     if kind.startswith("wick_blas_"):
         return Form(kind, None if kind == "wick_blas_dot" else f"DTYPE DEVICE {given}")
     function = {

@@ -45,8 +45,6 @@ class _Templates:
                 word, word
             )
         slot, c_type = self.slots[name], self.types[name]
-        if how == "array":
-            return f"WICK_TH_ARRAY($R, $e{slot}, $e{self.slots['n']})"
         if how:
             return {"double": f"$d{slot}", "less_one": f"$m{slot}"}.get(how, f"$f{slot}{how}")
         if "Tensor" in c_type:

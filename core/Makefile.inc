@@ -97,6 +97,7 @@ libwick_la_SOURCES = \
 	core/cpu/reduce.c \
 	core/cpu/sample.c \
 	core/cpu/scan.c \
+	core/cpu/select.c \
 	core/cpu/shortcut.h \
 	core/cpu/slices.c \
 	core/cpu/slices.h \
@@ -114,9 +115,11 @@ EXTRA_DIST += core/libwick.map
 # The inner loops, once for each instruction set.
 LOOP_SOURCES = \
 	core/cpu/loops/convert.c \
+	core/cpu/loops/correlate.c \
 	core/cpu/loops/each_type.h \
 	core/cpu/loops/fold.c \
 	core/cpu/loops/index.c \
+	core/cpu/loops/keys.c \
 	core/cpu/loops/map.c \
 	core/cpu/loops/move.c \
 	core/cpu/loops/one_type.h \

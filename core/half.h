@@ -2,6 +2,7 @@
 #ifndef WK_HALF_H
 #define WK_HALF_H
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <wick/dtype.h>
@@ -43,9 +44,12 @@ static inline wick_half wk_half_from_float(float value) {
 /* Truncates to a float and marks an inexact result in the last bit, so that rounding that float to
  * a half equals rounding the double once. */
 static inline float wk_round_to_odd(double value) {
-    float nearest = (float)value;
-    uint32_t away = fabs((double)nearest) > fabs(value), inexact = (double)nearest != value;
-    return wk_float_from_bits((wk_bits_of_float(nearest) - away) | inexact);
+    const uint64_t lost = (1U << (DBL_MANT_DIG - FLT_MANT_DIG)) - 1;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (bits | ((bits & lost) + lost)) & ~lost;
+    memcpy(&value, &bits, sizeof value);
+    return (float)value;
 }
 
 #endif

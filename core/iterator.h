@@ -54,6 +54,13 @@ static inline int64_t wk_cursor_run(const wk_cursor *cursor) {
     return cursor->nest->shape[0] - cursor->index[0];
 }
 
+/* Moves along loop 1, but not past its end. No stream may be NULL. */
+static inline void wk_cursor_skip_rows(wk_cursor *cursor, int64_t rows) {
+    cursor->index[1] += rows;
+    for (int s = 0; s < cursor->nest->streams; s++)
+        cursor->data[s] += rows * cursor->nest->stride[1][s];
+}
+
 /* Moves on by no more than wk_cursor_run. From the last position it wraps round to the first. */
 static inline void wk_cursor_advance(wk_cursor *cursor, int64_t steps) {
     const wk_nest *nest = cursor->nest;

@@ -40,7 +40,6 @@ libTH_la_SOURCES = \
 	th/mapping.h \
 	th/scalars.c \
 	$(LEGACY_SOURCES) \
-	th/legacy/arrays.c \
 	th/file/binary.c \
 	th/file/disk.c \
 	th/file/file.c \

@@ -10,6 +10,8 @@ static void check_reductions(THByteTensor *x) {
     THByteTensor_max(value, position, x, 0, 1);
     ASSERT_HOLDS(Byte, value, 9);
     ASSERT_HOLDS(Long, position, late);
+    THByteTensor_kthvalue(value, position, x, count, 0, 1);
+    ASSERT_HOLDS(Long, position, late);
 }
 
 static void check_indexing(THByteTensor *x) {

@@ -1,9 +1,12 @@
 /* Convolution. One side is narrow and one wide, and a tap of the kernel joins them:
  *     narrow[position]  with  wide[position * stride + tap * dilation]
- * A valid convolution gathers from a wide input, and a full one spreads over a wide output. With
- * enough channels the sum over them is a matrix product; otherwise each tap adds a scaled plane. */
+ * A valid convolution gathers from a wide input, and a full one spreads over a wide output. Dense
+ * rows are gathered straight into registers. Otherwise, with enough channels the sum over them is a
+ * matrix product, and with few each tap adds a scaled plane. */
 #include "blas.h"
 #include "volumes.h"
+
+#include <math.h>
 
 enum { ENOUGH_CHANNELS = 4, UNFOLDED_BYTES = 192 << 10, DIRECT_BYTES = 8 << 10 };
 
@@ -11,6 +14,7 @@ typedef struct {
     wick_dtype dtype;
     int64_t size;
     bool by_product;
+    int64_t *offsets; /* of each input and tap, if it goes through registers */
     wk_volumes out, x;
     const wk_volumes *narrow, *wide;
     const char *weights; /* dense: outputs x inputs x taps, in the order in which taps apply */
@@ -111,14 +115,37 @@ static void spread_by_product(const convolution_job *job, band at, int64_t outpu
             &job->one);
 }
 
+static wick_status list_offsets(wk_scope *scope, convolution_job *job) {
+    int64_t tap[3] = {0}, depth = job->inputs * job->taps;
+    WK_TRY(wk_allocate(scope, &job->offsets, depth, sizeof *job->offsets));
+    for (int64_t k = 0; k < depth; k++, next_tap(job, tap))
+        job->offsets[k] = wide_plane(job, (band){0}, k / job->taps, tap).data - job->x.data;
+    return WICK_OK;
+}
+
+/* The weights include alpha. */
+static void gather_in_registers(const convolution_job *job, band at, int64_t group) {
+    int64_t depth = job->inputs * job->taps;
+    wk_loops.of[job->dtype].correlate(
+        &(wk_correlation){narrow_plane(job, at, group * job->outputs),
+                          wide_plane(job, at, group * job->inputs, (int64_t[3]){0}), job->offsets,
+                          job->weights + group * job->outputs * depth * job->size, job->outputs,
+                          job->out.stride[1], depth, at.rows, job->out.shape[4]});
+}
+
+static int64_t units_of(const convolution_job *job) {
+    return job->by_product || job->offsets ? job->groups : job->out.shape[1];
+}
+
 /* A task is one band, of one group or of one output channel. */
 static void gather_tasks(const void *argument, int64_t begin, int64_t end, int worker) {
     const convolution_job *job = argument;
-    int64_t bands = job->narrow->shape[2] * job->bands,
-            units = job->by_product ? job->groups : job->out.shape[1];
+    int64_t bands = job->narrow->shape[2] * job->bands, units = units_of(job);
     for (int64_t task = begin; task < end; task++) {
         band at = band_at(job, task / bands / units, task % bands);
-        if (job->by_product)
+        if (job->offsets)
+            gather_in_registers(job, at, task / bands % units);
+        else if (job->by_product)
             gather_by_product(job, at, task / bands % units,
                               job->space + worker * job->space_bytes);
         else
@@ -163,10 +190,51 @@ static bool has_dense_planes(const wick_view *view) {
     return wick_is_contiguous(&plane);
 }
 
+static bool has_dense_rows(const wick_view *view) {
+    int last = view->rank - 1;
+    return view->stride[last] == 1 &&
+           view->shape[last] * wick_dtype_size(view->dtype) >= wk_loops.vector_bytes;
+}
+
+/* With steps of 1, a full convolution is a valid one of a padded input. That pays if the padding is
+ * slight, and is right unless its zeros meet an infinite weight. */
+static bool suits_padding(const wick_call *call) {
+    const wick_view *out = call->operand[0], *x = call->operand[1];
+    bool suits = call->with.convolution->full && has_dense_rows(out) && x->shape[1] > 0 &&
+                 wick_count(x) / x->shape[1] * 2 >= wick_count(out) / out->shape[1];
+    for (int d = 0; d < x->rank - 2; d++)
+        suits = suits && call->with.convolution->stride[d] <= 1;
+    wick_scalar sum;
+    return suits && wick_reduce_all(NULL, WICK_OP_SUM, &sum, call->operand[2]) == WICK_OK &&
+           fabs(wick_scalar_to_double(sum)) < INFINITY &&
+           fabs(wick_scalar_to_double(call->scalar[1])) < INFINITY;
+}
+
+static wick_status convolve_padded(const wick_context *context, const wick_call *call) {
+    const wick_view *out = call->operand[0], *x = call->operand[1];
+    int64_t shape[5] = {x->shape[0], x->shape[1]}, dims[WICK_DIMS(5)];
+    for (int d = 2; d < x->rank; d++)
+        shape[d] = 2 * out->shape[d] - x->shape[d];
+    WK_SCOPE(scope, context);
+    wick_view padded = wk_with_dims(x, x->rank, shape, NULL), inside;
+    WK_TRY(wk_temporary(&scope, &padded, &padded, x->dtype));
+    WK_TRY(wick_fill(context, &padded, wick_int(0)));
+    inside = padded;
+    for (int d = 2; d < x->rank; d++)
+        WK_TRY(wick_narrow(&inside, dims, &inside, d, out->shape[d] - x->shape[d], x->shape[d]));
+    WK_TRY(wick_copy(context, &inside, x));
+    wick_convolution valid = *call->with.convolution;
+    valid.full = false;
+    return wick_convolve(context, out, call->scalar[0], call->scalar[1], &padded, call->operand[2],
+                         &valid);
+}
+
 wick_status wk_cpu_convolution(const wick_context *context, const wick_call *call,
                                wick_dtype dtype) {
     if (dtype == WICK_F16)
         return wk_via_float(context, call, wk_cpu_convolution);
+    if (suits_padding(call))
+        return convolve_padded(context, call);
     const wick_convolution *how = call->with.convolution;
     const wick_view *result = call->operand[0];
     wick_view out = *result, x = *call->operand[1];
@@ -177,7 +245,10 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
                            .groups = wk_max(how->groups, 1),
                            .inputs = kernel.shape[1]};
     job.outputs = kernel.shape[0] / job.groups;
-    job.by_product = (how->full ? job.inputs : job.outputs) >= ENOUGH_CHANNELS && job.inputs > 0;
+    bool in_registers =
+        !how->full && how->stride[x.rank - 3] <= 1 && has_dense_rows(&out) && has_dense_rows(&x);
+    job.by_product = (how->full ? job.inputs : job.outputs) >= ENOUGH_CHANNELS && job.inputs > 0 &&
+                     !in_registers;
     for (int d = 0; d < 3; d++)
         job.taps *= job.tap_shape[d] = kernel.shape[2 + d];
     wk_volume_steps(how, x.rank, job.stride, job.dilation);
@@ -194,18 +265,19 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
     job.narrow = how->full ? &job.x : &job.out;
     job.wide = how->full ? &job.out : &job.x;
 
+    if (in_registers)
+        WK_TRY(list_offsets(&scope, &job));
+
     const int64_t *shape = job.narrow->shape;
     int64_t row_bytes = shape[4] * job.size *
-                        (!job.by_product ? 1
+                        (!job.by_product ? (in_registers ? wk_min(job.outputs, 8) : 1)
                          : how->full     ? job.taps
                                          : job.inputs * job.taps);
     job.bands = wk_ceil_div(
         shape[3], wk_max((job.by_product ? UNFOLDED_BYTES : DIRECT_BYTES) / row_bytes, 1));
     job.band = wk_ceil_div(shape[3], job.bands);
     job.bands = wk_ceil_div(shape[3], job.band);
-    int64_t tasks = shape[0] * (how->full ? out.shape[1]
-                                          : shape[2] * job.bands *
-                                                (job.by_product ? job.groups : out.shape[1]));
+    int64_t tasks = shape[0] * (how->full ? out.shape[1] : shape[2] * job.bands * units_of(&job));
     double work =
         (double)(shape[0] * shape[2] * shape[3] * shape[4]) * (double)wick_count(call->operand[2]);
     int workers = work < 4 * WK_GRAIN ? 1 : wk_workers(tasks, 1);

@@ -72,14 +72,18 @@ static void run_nest(const index_job *job, const wk_nest *nest, int64_t first, i
                         .count = nest->shape[0]};
     wk_cursor cursor;
     wk_cursor_seek(&cursor, nest, 0);
-    for (int64_t left = wk_nest_count(nest); left > 0;
-         left -= run.count, wk_cursor_advance(&cursor, run.count)) {
-        run.dense = cursor.data[DENSE];
-        run.indexed = cursor.data[INDEXED];
-        run.index = cursor.data[INDEX];
-        int64_t index = *(const int64_t *)run.index;
-        if (index >= first && index <= last)
-            job->loop(&run);
+    const int64_t rows = nest->shape[1], *pitch = nest->stride[1];
+    for (int64_t left = wk_nest_count(nest); left > 0; left -= run.count * rows) {
+        for (int64_t row = 0; row < rows; row++) {
+            run.dense = cursor.data[DENSE] + row * pitch[DENSE];
+            run.indexed = cursor.data[INDEXED] + row * pitch[INDEXED];
+            run.index = cursor.data[INDEX] + row * pitch[INDEX];
+            int64_t index = *(const int64_t *)run.index;
+            if (index >= first && index <= last)
+                job->loop(&run);
+        }
+        wk_cursor_skip_rows(&cursor, rows - 1);
+        wk_cursor_advance(&cursor, run.count);
     }
 }
 

@@ -34,11 +34,19 @@ typedef struct {
 } wk_fold_terms;
 
 enum {
-    WK_FOLD_RUN = 4096,   /* the longest run that one call folds */
-    WK_FOLD_ROWS = 128,   /* the most rows that one call folds across */
-    WK_WIDEST = 1024,     /* the most slices that a loop takes side by side */
-    WK_NETWORK_MAX = 1024 /* the most keys that the sorting network takes */
+    WK_FOLD_RUN = 4096,    /* the longest run that one call folds */
+    WK_FOLD_ROWS = 128,    /* the most rows that one call folds across */
+    WK_WIDEST = 1024,      /* the most slices that a loop takes side by side */
+    WK_NETWORK_MAX = 1024, /* the most words that the sorting network takes */
+    WK_WORD_BITS = 61,     /* of a key and a position together */
+    WK_LANE_GROUP = 16,    /* least_keys takes a multiple of this many lanes, */
+    WK_MOST_LANES = 1024   /* up to this */
 };
+
+/* The bit above the others makes the word a double that is finite and not subnormal. */
+static inline uint64_t wk_word(uint64_t key, int dropped, int position_bits, uint64_t position) {
+    return (uint64_t)1 << WK_WORD_BITS | key >> dropped << position_bits | position;
+}
 
 /* Accumulators are in `f64` for floating dtypes and in `i64` for the others. */
 typedef wk_element wk_fold_loop(int64_t n, const void *x, const void *y,
@@ -63,6 +71,15 @@ typedef struct {
     wk_element alpha, beta;
 } wk_product;
 
+/* Adds to each of `outputs` planes the sum, over `depth` taps, of a weight times a plane of `x`
+ * that is moved by the tap's offset. All rows are dense, and at least a vector wide. */
+typedef struct {
+    wk_plane out, x;
+    const int64_t *offset;
+    const char *weights; /* outputs x depth */
+    int64_t outputs, out_stride, depth, rows, width;
+} wk_correlation;
+
 typedef struct {
     wk_map_loop *map[WICK_OP_COUNT];
     /* For an op that can divide by zero: whether it would, given its last two inputs. */
@@ -81,10 +98,16 @@ typedef struct {
     void (*scan[2])(wk_plane out, wk_plane x, int64_t width, int64_t rows);
     void (*histogram)(int64_t *counts, int64_t bins, int64_t n, const void *x, double low,
                       double high);
-    /* Unsigned keys in the order of the elements, with -0 as 0 and NaN on top; xor `flip`. */
-    void (*keys)(int64_t n, uint64_t *keys, const void *x, uint64_t flip);
+    /* Unsigned keys as wide as the elements and in their order, with -0 as 0 and NaN on top. */
+    void (*keys)(int64_t n, uint64_t *keys, const void *x, bool descending);
+    /* The least key of each lane, when all but a few elements are dealt into lanes. */
+    void (*least_keys)(int64_t n, uint64_t *keys, int lanes, const void *x, bool descending);
+    /* The keys that are at most `bound`, their positions and their number. n is at least 64. */
+    int64_t (*keys_up_to)(int64_t n, uint64_t *keys, int64_t *positions, const void *x,
+                          bool descending, uint64_t bound);
 
     void (*product)(const wk_product *task);
+    void (*correlate)(const wk_correlation *task);
     /* out += factor * x */
     void (*accumulate)(wk_plane out, wk_plane x, int64_t width, int64_t rows, const void *factor);
     void (*scatter_add)(const wk_index_run *run);
@@ -92,6 +115,7 @@ typedef struct {
     /* These only move elements, so dtypes of one size share them. */
     struct wk_movers {
         void (*move)(wk_plane out, wk_plane in, int64_t width, int64_t rows);
+        void (*fill)(int64_t n, void *out, const void *element);
         void (*gather)(const wk_index_run *run);
         void (*scatter)(const wk_index_run *run);
         /* Both return the number of set mask bytes. `packed` needs room for 8 elements more. */
@@ -102,15 +126,23 @@ typedef struct {
 
 typedef struct {
     const char *isa;
+    int64_t vector_bytes;
     /* bool has the loops of u8. f16 has only movers and conversions, and computes as f32. */
     wk_typed_loops of[WICK_DTYPE_COUNT];
 
     bool (*any_out_of_range)(int64_t n, const int64_t *index, int64_t base, int64_t size);
     /* The least and the greatest key. */
     void (*key_range)(int64_t n, const uint64_t *keys, uint64_t *least, uint64_t *greatest);
-    /* The positions of up to WK_NETWORK_MAX keys, in stable ascending order. */
-    void (*order_keys)(int n, uint16_t *order, const uint64_t *keys, uint64_t least,
-                       uint64_t greatest);
+    /* From keys, less `least`, and their positions from `first`, to wk_word; and back to positions.
+     */
+    void (*pack_words)(int64_t n, uint64_t *words, const uint64_t *keys, uint64_t least,
+                       int dropped, int position_bits, int64_t first);
+    void (*word_positions)(int64_t n, uint64_t *positions, const uint64_t *words, uint64_t mask);
+    /* The least and the greatest of 16 words or more. */
+    void (*word_range)(int64_t n, const uint64_t *words, uint64_t *least, uint64_t *greatest);
+    /* Sorts up to WK_NETWORK_MAX words, in place or not. */
+    void (*sort_words)(int n, uint64_t *sorted, const uint64_t *words);
+
     /* The next n words of the stream. */
     void (*random_words)(wick_generator *generator, int64_t n, uint32_t *words);
     /* Each word as a fraction u of 2^32, then u * span + low, held between `least` and `greatest`.
@@ -118,6 +150,10 @@ typedef struct {
     void (*uniform)(int64_t n, double *out, const uint32_t *words, double low, double span,
                     double least, double greatest);
     void (*at_most)(int64_t n, uint8_t *out, const uint32_t *words, uint32_t limit);
+    /* Normal draws from pairs of words, as floats. A pair whose rounding is in doubt, which is
+     * rare, starts with NaN, and then it returns true. NULL without vector functions. */
+    bool (*normal_floats)(int64_t pairs, float *out, const uint32_t *words, double mean,
+                          double deviation);
 } wk_loop_table;
 
 /* Filled when the library loads. */
@@ -125,8 +161,10 @@ extern WK_HIDDEN wk_loop_table wk_loops;
 
 #define WK_LOOP_FILES(X, isa) \
     X(convert, isa) \
+    X(correlate, isa) \
     X(fold, isa) \
     X(index, isa) \
+    X(keys, isa) \
     X(map, isa) \
     X(move, isa) X(product, isa) X(random, isa) X(scan, isa) X(sort, isa) X(vector_math, isa)
 

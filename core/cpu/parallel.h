@@ -15,12 +15,18 @@ static inline int64_t wk_grain(int64_t cost) {
 
 typedef void wk_task(const void *job, int64_t begin, int64_t end, int worker);
 
-int wk_available_workers(void);
+int wk_available_workers(int64_t grains);
 void wk_run_workers(int workers, int64_t count, wk_task *task, const void *job);
 
 /* How many threads `count` items deserve, at `grain` or more each. */
 static inline int wk_workers(int64_t count, int64_t grain) {
-    return count < 2 * grain ? 1 : (int)wk_min(count / grain, wk_available_workers());
+    return count < 2 * grain ? 1 : (int)wk_min(count / grain, wk_available_workers(count / grain));
+}
+
+/* The width, at most `widest`, of strips that share `count` columns evenly among the workers. */
+static inline int64_t wk_strip_width(int64_t count, int workers, int64_t widest) {
+    int64_t share = wk_ceil_div(count, workers);
+    return wk_ceil_div(share, 16 * wk_ceil_div(share, widest)) * 16;
 }
 
 /* Gives each of up to `workers` threads one range. Worker numbers are below `workers`. */

@@ -79,6 +79,7 @@ typedef struct {
     double p, q;
     const uint32_t *words;
     double *values;
+    float *floats; /* if set, normal draws go here instead */
 } batch_job;
 
 static void transform(const void *argument, int64_t begin, int64_t end, int worker) {
@@ -88,14 +89,27 @@ static void transform(const void *argument, int64_t begin, int64_t end, int work
         job->values[i] = wk_from_fraction(job->op, wk_fraction(job->words[i]), job->p, job->q);
 }
 
+static void store_normal(const batch_job *job, int64_t i, double deviate) {
+    double value = wk_from_normal(job->op, deviate, job->p, job->q);
+    if (job->floats)
+        job->floats[i] = (float)value;
+    else
+        job->values[i] = value;
+}
+
 static void transform_pairs(const void *argument, int64_t begin, int64_t end, int worker) {
     (void)worker;
     const batch_job *job = argument;
+    if (job->floats && !wk_loops.normal_floats(end - begin, job->floats + 2 * begin,
+                                               job->words + 2 * begin, job->p, job->q))
+        return;
     for (int64_t i = 2 * begin; i < 2 * end; i += 2) {
+        if (job->floats && !isnan(job->floats[i]))
+            continue;
         double radius = wk_radius_of(wk_fraction(job->words[i + 1])),
                angle = 2 * M_PI * wk_fraction(job->words[i]);
-        job->values[i] = wk_from_normal(job->op, radius * cos(angle), job->p, job->q);
-        job->values[i + 1] = wk_from_normal(job->op, radius * sin(angle), job->p, job->q);
+        store_normal(job, i, radius * cos(angle));
+        store_normal(job, i + 1, radius * sin(angle));
     }
 }
 
@@ -103,14 +117,17 @@ static void transform_pairs(const void *argument, int64_t begin, int64_t end, in
  */
 static void normal_values(wick_generator *generator, batch_job job, int64_t n, uint32_t *words) {
     if (generator->has_pair) {
-        *job.values++ = wk_from_normal(job.op, next_deviate(generator), job.p, job.q);
+        store_normal(&job, 0, next_deviate(generator));
+        job.floats = job.floats ? job.floats + 1 : NULL;
+        job.values++;
         n--;
     }
     int64_t pairs = wk_max(n - 1, 0) / 2;
     wk_loops.random_words(generator, 2 * pairs, words);
-    wk_parallel_for(wk_workers(pairs, wk_grain(128)), pairs, transform_pairs, &job);
+    wk_parallel_for(wk_workers(pairs, wk_grain(job.floats ? 16 : 128)), pairs, transform_pairs,
+                    &job);
     for (int64_t i = 2 * pairs; i < n; i++)
-        job.values[i] = wk_from_normal(job.op, next_deviate(generator), job.p, job.q);
+        store_normal(&job, i, next_deviate(generator));
 }
 
 wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wick_dtype dtype) {
@@ -119,6 +136,8 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     uint32_t words[BATCH];
     wk_element values[BATCH];
     batch_job job = {.op = op, .words = words, .values = &values->f64};
+    if (op == WICK_OP_NORMAL && dtype == WICK_F32 && wk_loops.normal_floats)
+        job.floats = &values->f32;
     wk_integers integers;
     wk_nest walk, chance_walk;
     wk_stream stream, chances;
@@ -136,7 +155,7 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
 
     for (int64_t left = wick_count(out); left > 0; left -= BATCH) {
         int64_t n = wk_min(left, BATCH);
-        wick_dtype made = WICK_F64;
+        wick_dtype made = job.floats ? WICK_F32 : WICK_F64;
         if (!wk_is_normal(op))
             wk_loops.random_words(call->with.generator, n, words);
         if (wk_is_normal(op)) {

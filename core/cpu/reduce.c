@@ -4,9 +4,11 @@
 #include <math.h>
 
 enum {
-    NARROWEST = 8,    /* fewer slices than this are not worth taking side by side */
-    SHORT_SLICE = 24, /* slices up to this long are transposed so that they lie side by side */
+    NARROWEST = 8,     /* fewer slices than this are not worth taking side by side */
+    SHORT_SLICE = 24,  /* slices up to this long are transposed so that they lie side by side */
+    SHORT_SEARCH = 96, /* and up to this long, for an extreme */
     SHORT_GROUP = 128,
+    TRANSPOSED_BYTES = 24 << 10,
     X = 0,
     Y,
     OUT,
@@ -177,7 +179,7 @@ static void reduce_groups(const void *argument, int64_t begin, int64_t end, int 
     const reduce_job *job = argument;
     wick_dtype dtype = job->slicing.dtype;
     int64_t size = wick_dtype_size(dtype);
-    WK_BUFFER(transposed, (size_t)SHORT_SLICE * SHORT_GROUP * sizeof(wk_element));
+    WK_BUFFER(transposed, TRANSPOSED_BYTES);
     wk_element value[WK_WIDEST], index[WK_WIDEST];
     wk_cursor cursor;
     wk_cursor_seek(&cursor, &job->groups, begin);
@@ -217,7 +219,7 @@ static __attribute__((noinline)) void reduce_along(reduce_job *job, const wick_v
     if (!y && job->slices >= NARROWEST && length > 0) {
         if (job->step[X] == size)
             job->approach = SIDE_BY_SIDE;
-        else if (length <= SHORT_SLICE)
+        else if (length <= (wk_ops[call->op].outputs == 2 ? SHORT_SEARCH : SHORT_SLICE))
             job->approach = TRANSPOSED;
     }
     /* With fewer slices than threads, each slice spreads over the threads instead. */
@@ -225,8 +227,11 @@ static __attribute__((noinline)) void reduce_along(reduce_job *job, const wick_v
     if (outputs < workers)
         workers = 1;
     int64_t share = wk_ceil_div(outputs, workers);
-    job->width = job->approach == SIDE_BY_SIDE ? wk_min(WK_WIDEST, wk_ceil_div(share, 16) * 16)
-                                               : wk_min(SHORT_GROUP, wk_ceil_div(share, 4));
+    job->width = job->approach == SIDE_BY_SIDE
+                     ? wk_strip_width(job->slices, (int)wk_ceil_div(job->slices, share), WK_WIDEST)
+                     : wk_min(SHORT_GROUP, wk_ceil_div(share, workers > 1 ? 4 : 1));
+    if (job->approach == TRANSPOSED)
+        job->width = wk_min(job->width, TRANSPOSED_BYTES / (length * size) / 8 * 8);
     wk_nest_block(nest, 0, job->width);
     wk_parallel_for(workers, wk_nest_count(nest), reduce_groups, job);
 }

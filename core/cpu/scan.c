@@ -39,8 +39,9 @@ wick_status wk_cpu_scan(const wick_context *context, const wick_call *call, wick
     int64_t slices = wk_nest_count(&job.groups);
     int workers = (int)wk_min(slices, wk_workers(slices * job.length, wk_grain(2)));
     int64_t share = wk_ceil_div(slices, workers);
-    job.width =
-        job.out.step == size ? wk_min(WK_WIDEST, wk_ceil_div(share, 16) * 16) : wk_min(share, 16);
+    job.width = job.out.step == size
+                    ? wk_strip_width(job.slices, (int)wk_ceil_div(job.slices, share), WK_WIDEST)
+                    : wk_min(share, 16);
     wk_nest_block(&job.groups, 0, job.width);
     wk_parallel_for(workers, wk_nest_count(&job.groups), scan_groups, &job);
     return WICK_OK;

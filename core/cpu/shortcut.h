@@ -24,6 +24,44 @@ static inline wk_extent wk_dense_extent(const wick_view *view, int64_t bytes) {
     return (wk_extent){(uintptr_t)view->data, (uintptr_t)view->data + (uintptr_t)bytes};
 }
 
+static inline bool wk_element_of(wk_element *element, wick_dtype dtype, wick_scalar scalar) {
+    if (dtype == WICK_F32)
+        element->f32 = (float)wick_scalar_to_double(scalar);
+    return dtype == WICK_F32 || wk_element_from(element, dtype, scalar) == WICK_OK;
+}
+
+static inline bool wk_shortcut_fill(wick_dtype dtype, void *out, wick_scalar value, int64_t n) {
+    wk_element element;
+    if (n <= 0 || n > WK_SHORT_COUNT || dtype >= WICK_DTYPE_COUNT ||
+        !wk_element_of(&element, dtype, value))
+        return false;
+    wk_loops.of[dtype].moves.fill(n, out, &element);
+    return true;
+}
+
+static inline bool wk_is_or_avoids(const void *input, const void *out, int64_t bytes) {
+    return input == out ||
+           (uintptr_t)input - (uintptr_t)out + (uintptr_t)bytes - 1 >= 2 * (uintptr_t)bytes - 1;
+}
+
+static inline bool wk_shortcut_arrays(wick_op op, wick_dtype dtype, void *out, const void *a,
+                                      const void *b, wick_scalar value, int64_t n) {
+    if (n <= 0 || n > (b ? WK_SHORT_COUNT : WK_SHORT_CONSTANT) || dtype >= WICK_DTYPE_COUNT ||
+        dtype == WICK_BOOL ||
+        !((op >= WICK_OP_ADD && op <= WICK_OP_DIV) || (op == WICK_OP_ADD_SCALED && b)))
+        return false;
+    const wk_typed_loops *loops = &wk_loops.of[dtype];
+    const int64_t bytes = n * wick_dtype_size(dtype);
+    wk_element scalar[2], repeated[WK_SHORT_CONSTANT];
+    if (!loops->map[op] || loops->undefined[op] || !wk_is_or_avoids(a, out, bytes) ||
+        !wk_is_or_avoids(b, out, bytes) || !wk_element_of(scalar, dtype, value))
+        return false;
+    if (!b)
+        loops->moves.fill(n, repeated, scalar);
+    loops->map[op](n, out, a, b ? b : repeated, NULL, scalar);
+    return true;
+}
+
 static inline bool wk_shortcut_map(const wick_context *context, const wick_call *call,
                                    const wick_op_info *info) {
     const wick_view *out = call->operand[0];
@@ -45,17 +83,15 @@ static inline bool wk_shortcut_map(const wick_context *context, const wick_call 
             return false;
         data[i - 1] = input->data;
         if (i == 2 && input->rank == 0 && count <= WK_SHORT_CONSTANT) {
-            loops->moves.move((wk_plane){(char *)repeated, size, 0}, (wk_plane){input->data, 0, 0},
-                              count, 1);
+            loops->moves.fill(count, repeated, input->data);
             data[i - 1] = repeated;
         } else if (!wk_pairs_densely(context, input, out, count) ||
-                   (input->data != out->data &&
-                    wk_extents_meet(wk_dense_extent(input, bytes), wk_dense_extent(out, bytes)))) {
+                   !wk_is_or_avoids(input->data, out->data, bytes)) {
             return false;
         }
     }
     for (int i = 0; i < info->scalars; i++)
-        if (wk_element_from(&scalar[i], dtype, call->scalar[i]) != WICK_OK)
+        if (!wk_element_of(&scalar[i], dtype, call->scalar[i]))
             return false;
     loops->map[call->op](count, out->data, data[0], data[1], data[2], scalar);
     return true;

@@ -14,8 +14,7 @@ static void transfer(wk_stream *stream, int64_t n, char *dense, bool writing) {
         wk_plane packed = {dense, size, width * size};
         wk_loops.of[stream->dtype].moves.move(writing ? strided : packed,
                                               writing ? packed : strided, width, rows);
-        cursor->index[1] += rows - 1;
-        cursor->data[0] += (rows - 1) * strided.pitch;
+        wk_cursor_skip_rows(cursor, rows - 1);
         wk_cursor_advance(cursor, width);
         dense += width * rows * size;
         n -= width * rows;

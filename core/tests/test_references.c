@@ -232,8 +232,47 @@ START_TEST(halves_round_to_nearest_even) {
 }
 END_TEST
 
+/* At this length threads share one sort, and selection counts digits instead. */
+START_TEST(a_long_sort_and_a_long_selection_agree) {
+    enum { N = 150000 };
+    seed_tests((uint64_t)_i);
+    const wick_dtype dtype = _i % 2 ? WICK_F32 : WICK_F64;
+    const wick_view *x = sorted_input = &new_array(dtype, 1, (int64_t[]){N}, true)->view;
+    const wick_view *order = ARRAY(WICK_I64, (N), -1), *one = ARRAY(WICK_I64, (1), -1);
+    for (int64_t i = 0; i < N; i++)
+        set_at(x, i, patterned(_i / 2, i, N));
+    wick_set_threads(3);
+    OK(wick_sort(NULL, ARRAY(dtype, (N), 0), order, x, 0, 0));
+    const int64_t *position = order->data;
+    direction = 1;
+    for (int64_t i = 1; i < N; i++)
+        REQUIRE(compare_positions(position + i - 1, position + i) < 0, "rank %ld", i);
+    for (int64_t k = 0; k < N; k += N / 3 - 1) {
+        OK(wick_kthvalue(NULL, ARRAY(dtype, (1), 0), one, x, WICK_WHOLE, k));
+        ASSERT_HOLDS(one, (double)position[k]);
+    }
+}
+END_TEST
+
+/* Floats take a faster way. With a large mean, many of them lie close to a rounding boundary. */
+START_TEST(normal_floats_are_the_rounded_doubles) {
+    enum { N = 1000001 };
+    const wick_view *drawn[] = {ARRAY(WICK_F32, (N), 0), ARRAY(WICK_F64, (N), 0)}, *rounded = ARRAY(WICK_F32, (N), 0);
+    for (int i = 0; i < 2; i++) {
+        wick_generator generator;
+        wick_generator_seed(&generator, 5);
+        OK(wick_normal(NULL, ARRAY(WICK_F64, (1), 0), &generator, 0, 1));
+        OK(wick_normal(NULL, drawn[i], &generator, _i ? 0x1.000001p24 : 0, _i ? 1e-6 : 3));
+    }
+    OK(wick_copy(NULL, rounded, drawn[1]));
+    ck_assert_int_eq(first_difference(drawn[0], rounded, 0), -1);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, sorting_and_selection_follow_the_stable_order, 0, 12);
+    tcase_add_loop_test(tests, a_long_sort_and_a_long_selection_agree, 0, 12);
+    tcase_add_loop_test(tests, normal_floats_are_the_rounded_doubles, 0, 2);
     tcase_add_loop_test(tests, functions_are_right_to_the_last_bits, 0,
                         sizeof functions / sizeof *functions);
     tcase_add_loop_test(tests, products_are_sums_of_products, WICK_U8, WICK_DTYPE_COUNT);

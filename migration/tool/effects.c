@@ -56,7 +56,7 @@ static effects effects_of_word(const source *code, int *i, int expansions) {
         *i = end - 1;
         return rules[legacy->rule].pure ? PURE_CALLS : SIDE_EFFECTS;
     }
-    if (token_in(code, first, "new delete throw co_await co_yield"))
+    if (token_in(code, first, "new delete throw co_await co_yield wick_th_check"))
         return SIDE_EFFECTS;
     g_autofree char *word = token_text(code, first);
     int macro = GPOINTER_TO_INT(g_hash_table_lookup(code->macros, word));

@@ -145,12 +145,6 @@ th_status th_alias_draw(wick_dtype dtype, th_tensor *out, wick_generator *genera
 th_status th_save_generator(const wick_generator *generator, th_tensor *out);
 th_status th_restore_generator(wick_generator *generator, const th_tensor *state);
 
-/* arrays.c: THVector, on bare pointers. `b` is the second input, or else `value` is. With both,
- * `value` is the op's scalar. */
-th_status th_array_map(wick_dtype dtype, wick_op op, void *out, const void *a, const void *b,
-                       const void *value, long n);
-th_status th_array_fill(wick_dtype dtype, void *out, const void *value, long n);
-
 /* The core's indices count from 0. A NULL tensor is allowed. */
 static inline th_status th_rebase(const th_tensor *indices) {
     if (!TH_RETURNED_BASE || !indices)

@@ -167,6 +167,37 @@ FOLD_RUN(min_gap, true, double, double, 16, INFINITY, LESSER, fabs(v))
 FOLD_ACROSS(squares_across, squares, double, 0, ADD)
 FOLD_ACROSS(magnitudes_across, magnitudes, double, 0, ADD)
 
+#if SIZE == 4 && defined(__AVX2__)
+/* The same lanes as above, and so the same bits: a float's square is exact in a double. Fused steps
+ * run on other units than the conversions, which additions would compete with. */
+ALWAYS_INLINE wk_element fused_floats(int64_t n, const float *x, bool squares) {
+    __m256d lane[4] = {0};
+    int64_t i = 0;
+    for (; i + 16 <= n; i += 16) {
+#pragma GCC unroll 4
+        for (int64_t l = 0; l < 4; l++) {
+            const __m256d next = _mm256_cvtps_pd(_mm_loadu_ps(x + i + 4 * l));
+            lane[l] = _mm256_fmadd_pd(next, squares ? next : _mm256_set1_pd(1), lane[l]);
+        }
+    }
+    const __m256d four = (lane[0] + lane[2]) + (lane[1] + lane[3]);
+    double total = (four[0] + four[2]) + (four[1] + four[3]);
+    for (; i < n; i++)
+        total += squares ? (double)x[i] * x[i] : x[i];
+    return (wk_element){.f64 = total};
+}
+
+static wk_element fused_sum(int64_t n, const void *x, const void *y, const wk_fold_terms *terms) {
+    (void)y, (void)terms;
+    return fused_floats(n, x, false);
+}
+
+static wk_element fused_squares(int64_t n, const void *x, const void *y,
+                                const wk_fold_terms *terms) {
+    return terms->center == 0 ? fused_floats(n, x, true) : typed(squares)(n, x, y, terms);
+}
+#endif
+
 static void typed(histogram)(int64_t *counts, int64_t bins, int64_t n, const void *values,
                              double from, double to) {
     const T *x = values, low = (T)from, high = (T)to, shrink = isfinite(high - low) ? 1 : (T)0.5;
@@ -222,6 +253,10 @@ static void typed(install)(wk_typed_loops *loops) {
     loops->fold_across[WK_FOLD_SQUARES] = typed(squares_across);
     loops->fold_across[WK_FOLD_MAGNITUDES] = typed(magnitudes_across);
     loops->histogram = typed(histogram);
+#endif
+#if IS_FLOAT && SIZE == 4 && defined(__AVX2__)
+    loops->fold[WK_FOLD_SUM] = fused_sum;
+    loops->fold[WK_FOLD_SQUARES] = fused_squares;
 #endif
 }
 

@@ -103,6 +103,23 @@ static void typed(transpose)(wk_plane out, wk_plane in, int64_t width, int64_t r
                            done_rows);
 }
 
+/* In whole vectors, of which all but the first and the last are aligned. */
+static void typed(fill)(int64_t n, void *out, const void *element) {
+    typedef T vector __attribute__((vector_size(VECTOR_BYTES), aligned(SIZE), may_alias));
+    const vector value = *(const T *)element - (vector){0};
+    char *at = out, *last = at + n * SIZE - VECTOR_BYTES;
+    if (n * SIZE < VECTOR_BYTES) {
+        for (int64_t i = 0; i < n; i++)
+            ((T *)out)[i] = value[0];
+        return;
+    }
+    *(vector *)at = *(vector *)last = value;
+    at += (VECTOR_BYTES - (uintptr_t)at % VECTOR_BYTES) / SIZE * SIZE;
+#pragma GCC unroll 4
+    for (; at < last; at += VECTOR_BYTES)
+        *(vector *)at = value;
+}
+
 static void typed(move)(wk_plane out, wk_plane in, int64_t width, int64_t rows) {
     if (out.step != SIZE || (width < 8 && in.step != 0)) {
         typed(move_singly)(out, in, width, rows);
@@ -112,7 +129,8 @@ static void typed(move)(wk_plane out, wk_plane in, int64_t width, int64_t rows) 
         for (int64_t row = 0; row < rows; row++)
             copy_row(out.data + row * out.pitch, in.data + row * in.pitch, width * SIZE);
     } else if (in.step == 0) {
-        typed(move_by)(out, 1, in, 0, width, rows);
+        for (int64_t row = 0; row < rows; row++)
+            typed(fill)(width, out.data + row * out.pitch, in.data + row * in.pitch);
     } else if (in.step == 2L * SIZE) {
         typed(move_by)(out, 1, in, 2, width, rows);
     } else if (in.step == 3L * SIZE) {
@@ -164,6 +182,7 @@ static int64_t typed(unpack)(int64_t n, void *values, const void *packed, const 
 
 static void typed(install)(wk_typed_loops *loops) {
     loops->moves.move = typed(move);
+    loops->moves.fill = typed(fill);
     loops->moves.pack = typed(pack);
     loops->moves.unpack = typed(unpack);
 }

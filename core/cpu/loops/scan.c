@@ -11,19 +11,28 @@ INSTALLER(scan) {
 
 #else
 
-ALWAYS_INLINE ACC typed(next)(bool multiplies, ACC sofar, T x) {
-    return multiplies ? sofar * x : sofar + x;
+/* Integers wrap alike at any width. */
+#if IS_FLOAT
+#define RUNNING double
+#else
+#define RUNNING U
+#endif
+
+ALWAYS_INLINE RUNNING typed(next)(bool multiplies, RUNNING sofar, T x) {
+    return (RUNNING)(multiplies ? (ACC)sofar * x : (ACC)sofar + x);
 }
 
 /* Several strided columns at once hide the latency of each one's chain. */
 ALWAYS_INLINE void typed(scan_together)(bool multiplies, wk_plane out, wk_plane x, int64_t first,
                                         int64_t columns, int64_t rows) {
-    ACC sofar[4] = {multiplies, multiplies, multiplies, multiplies};
+    RUNNING sofar[4] = {multiplies, multiplies, multiplies, multiplies};
     for (int64_t row = 0; row < rows; row++) {
         /* All loads come first, or they would wait on stores to addresses that look alike. */
+#pragma GCC unroll 4
         for (int64_t i = 0; i < columns; i++)
             sofar[i] =
                 typed(next)(multiplies, sofar[i], AT(x.data, row * x.pitch + (first + i) * x.step));
+#pragma GCC unroll 4
         for (int64_t i = 0; i < columns; i++)
             AT(out.data, row * out.pitch + (first + i) * out.step) = (T)sofar[i];
     }
@@ -39,7 +48,7 @@ ALWAYS_INLINE void typed(scan)(bool multiplies, wk_plane out, wk_plane x, int64_
             typed(scan_together)(multiplies, out, x, first, 1, rows);
         return;
     }
-    ACC sofar[WK_WIDEST];
+    RUNNING sofar[WK_WIDEST];
     for (int64_t i = 0; i < width; i++)
         sofar[i] = multiplies;
     for (int64_t row = 0; row < rows; row++, out.data += out.pitch, x.data += x.pitch) {
@@ -63,5 +72,7 @@ static void typed(install)(wk_typed_loops *loops) {
     loops->scan[0] = typed(sums);
     loops->scan[1] = typed(products);
 }
+
+#undef RUNNING
 
 #endif

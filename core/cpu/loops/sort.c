@@ -1,12 +1,9 @@
-/* Sort keys, and a bitonic network that orders short runs of them.
+/* A bitonic network that sorts short runs of words, and the other loops over them.
  *
- * A key and its position are packed into the bits of a positive double, so that min and max
- * instructions sort them and no two are equal. The network sees 4 columns, with item i in row
- * i % rows of column i / rows: all but its last few stages then compare whole rows. */
-#ifndef TEMPLATE
+ * A word is the bits of a positive double, so that min and max instructions sort them. The network
+ * sees 4 columns, with item i in row i % rows of column i / rows: all but its last few stages then
+ * compare whole rows. */
 #include "template.h"
-
-#include <math.h>
 
 typedef double row4 __attribute__((vector_size(32)));
 
@@ -81,38 +78,61 @@ static void merge_columns(row4 *row, int rows) {
     merge_rows(row, rows, rows);
 }
 
-enum { POSITION_BITS = 10, KEY_BITS = 61 - POSITION_BITS };
-_Static_assert(1 << POSITION_BITS == WK_NETWORK_MAX, "a position must fit");
-
-static void order_keys(int n, uint16_t *order, const uint64_t *keys, uint64_t least,
-                       uint64_t greatest) {
+static void sort_words(int n, uint64_t *sorted, const uint64_t *words) {
     union {
         row4 row[WK_NETWORK_MAX / 4];
         uint64_t bits[WK_NETWORK_MAX];
-    } packed;
-    const uint64_t normal = (uint64_t)1
-                            << 61; /* keeps the doubles finite and clear of subnormals */
-    int rows = 4, dropped = (int)wk_max(0, 64 - __builtin_clzll((greatest - least) | 1) - KEY_BITS);
+    } held;
+    int rows = 4;
     while (4 * rows < n)
         rows *= 2;
+    for (int row = n / 4; row < rows; row++)
+        held.row[row] = (row4){2, 2, 2, 2}; /* above every word */
     for (int i = 0; i < n; i++)
-        packed.bits[i] = normal | (keys[i] - least) >> dropped << POSITION_BITS | (uint64_t)i;
-    for (int i = n; i < 4 * rows; i++)
-        packed.bits[i] = 2 * normal;
-    sort_columns(packed.row, rows);
-    merge_columns(packed.row, rows);
-    for (int column = 0; column < 4; column++)
-        for (int i = column * rows, at = column; i < n && i < (column + 1) * rows; i++, at += 4)
-            order[i] = (uint16_t)(packed.bits[at] % WK_NETWORK_MAX);
-
-    /* Neighbours that differ only in dropped bits may be out of order. They are rare. */
-    for (int i = 1; dropped > 0 && i < n; i++) {
-        uint16_t item = order[i];
-        int to = i;
-        for (; to > 0 && keys[order[to - 1]] > keys[item]; to--)
-            order[to] = order[to - 1];
-        order[to] = item;
+        held.bits[i] = words[i];
+    sort_columns(held.row, rows);
+    merge_columns(held.row, rows);
+    for (int column = 0; column < 4; column++) {
+#pragma GCC unroll 4
+        for (int i = column * rows, at = column; i < wk_min(n, (column + 1L) * rows); i++, at += 4)
+            sorted[i] = held.bits[at];
     }
+}
+
+static void pack_words(int64_t n, uint64_t *words, const uint64_t *keys, uint64_t least,
+                       int dropped, int position_bits, int64_t first) {
+    VECTORISE
+    for (int64_t i = 0; i < n; i++)
+        words[i] = wk_word(keys[i] - least, dropped, position_bits, (uint64_t)(first + i));
+}
+
+static void word_positions(int64_t n, uint64_t *positions, const uint64_t *words, uint64_t mask) {
+    VECTORISE
+    for (int64_t i = 0; i < n; i++)
+        positions[i] = words[i] & mask;
+}
+
+static void word_range(int64_t n, const uint64_t *words, uint64_t *least, uint64_t *greatest) {
+    row4 low[4], high[4], next;
+    for (int l = 0; l < 4; l++)
+        high[l] = *(row4 *)memcpy(&low[l], words, sizeof next);
+    for (int64_t i = 0; i < n; i += 16) {
+#pragma GCC unroll 4
+        for (int l = 0; l < 4; l++) {
+            memcpy(&next, words + wk_min(i, n - 16) + 4L * l, sizeof next);
+            low[l] = LOWER(low[l], next);
+            high[l] = UPPER(high[l], next);
+        }
+    }
+    for (int l = 1; l < 4; l++) {
+        low[0] = LOWER(low[0], low[l]);
+        high[0] = UPPER(high[0], high[l]);
+    }
+    int64_t lows[4], highs[4];
+    memcpy(lows, low, sizeof lows);
+    memcpy(highs, high, sizeof highs);
+    *least = (uint64_t)wk_min(wk_min(lows[0], lows[1]), wk_min(lows[2], lows[3]));
+    *greatest = (uint64_t)wk_max(wk_max(highs[0], highs[1]), wk_max(highs[2], highs[3]));
 }
 
 static void key_range(int64_t n, const uint64_t *keys, uint64_t *least, uint64_t *greatest) {
@@ -142,36 +162,10 @@ static void key_range(int64_t n, const uint64_t *keys, uint64_t *least, uint64_t
     *greatest = (uint64_t)highest ^ sign;
 }
 
-#define TEMPLATE "sort.c"
-#include "each_type.h"
-
 INSTALLER(sort) {
-    INSTALL_EACH_TYPE();
     table->key_range = key_range;
-    table->order_keys = order_keys;
+    table->pack_words = pack_words;
+    table->word_range = word_range;
+    table->sort_words = sort_words;
+    table->word_positions = word_positions;
 }
-
-#else
-
-static void typed(keys)(int64_t n, uint64_t *keys, const void *values, uint64_t flip) {
-    VECTORISE
-    for (int64_t i = 0; i < n; i++) {
-        const T x = ((const T *)values)[i];
-#if IS_FLOAT
-        const U sign = (U)1 << (8 * SIZE - 1);
-        U bits;
-        memcpy(&bits, &x, SIZE);
-        const U magnitude = bits & ~sign;
-        const U key = x != x ? (U)-1 : x < 0 ? sign - magnitude : sign + magnitude;
-#else
-        const U key = (U)((U)x - (U)LEAST);
-#endif
-        keys[i] = key ^ flip;
-    }
-}
-
-static void typed(install)(wk_typed_loops *loops) {
-    loops->keys = typed(keys);
-}
-
-#endif

@@ -13,11 +13,15 @@
 #define VECTOR_f64 __m512d
 #define SLEEF_f32(name) Sleef_##name##f16_u10avx512f
 #define SLEEF_f64(name) Sleef_##name##d8_u10avx512f
+#define ROUGH(name) Sleef_##name##d8_u35avx512f
+#define ROOT _mm512_sqrt_pd
 #else
 #define VECTOR_f32 __m256
 #define VECTOR_f64 __m256d
 #define SLEEF_f32(name) Sleef_##name##f8_u10avx2
 #define SLEEF_f64(name) Sleef_##name##d4_u10avx2
+#define ROUGH(name) Sleef_##name##d4_u35avx2
+#define ROOT _mm256_sqrt_pd
 #endif
 
 #define VECTOR typed(VECTOR)
@@ -61,6 +65,43 @@
     X(POW, 2, SLEEF(pow)(a, b)) \
     X(ATAN2, 2, SLEEF(atan2)(a, b))
 
+/* The C library's functions define the stream. These are within a few units of them in the last
+ * place of a double, which almost never changes the float. */
+static bool normal_floats(int64_t pairs, float *out, const uint32_t *words, double mean,
+                          double deviation) {
+    enum { BLOCK = 64, DOUBLES = VECTOR_BYTES / sizeof(double) };
+    int doubts = 0;
+    for (int64_t n; (n = wk_min(pairs, BLOCK)) > 0; pairs -= n, out += 2 * n, words += 2 * n) {
+        _Alignas(VECTOR_BYTES) double across[BLOCK], up[BLOCK], radius[BLOCK];
+        VECTORISE
+        for (int64_t i = 0; i < n; i++) {
+            across[i] = 2 * M_PI * ((int32_t)(words[2 * i] ^ 0x80000000U) * 0x1p-32 + 0.5);
+            radius[i] = 1 - ((int32_t)(words[2 * i + 1] ^ 0x80000000U) * 0x1p-32 + 0.5);
+        }
+        for (int64_t i = n; i % DOUBLES; i++)
+            across[i] = radius[i] = 1;
+        for (int64_t i = 0; i < n; i += DOUBLES)
+            *(VECTOR_f64 *)(radius + i) =
+                ROOT(-2 * ROUGH(log)(*(VECTOR_f64 *)(radius + i))) * deviation;
+        for (int64_t i = 0; i < n; i += DOUBLES) {
+            __auto_type point = ROUGH(sincos)(*(VECTOR_f64 *)(across + i));
+            *(VECTOR_f64 *)(up + i) = point.x * *(VECTOR_f64 *)(radius + i);
+            *(VECTOR_f64 *)(across + i) = point.y * *(VECTOR_f64 *)(radius + i);
+        }
+#pragma omp simd reduction(| : doubts)
+        for (int64_t i = 0; i < n; i++) {
+            const double error = (radius[i] + fabs(mean)) * 0x1p-46, x = across[i] + mean,
+                         y = up[i] + mean;
+            const int doubt = ((float)(x - error) != (float)(x + error)) |
+                              ((float)(y - error) != (float)(y + error)) | (radius[i] == 0);
+            out[2 * i] = doubt ? NAN : (float)x;
+            out[2 * i + 1] = (float)y;
+            doubts |= doubt;
+        }
+    }
+    return doubts;
+}
+
 #define INSTALL_OP(op, ...) loops->map[WICK_OP_##op] = typed(op);
 
 #define TEMPLATE "vector_math.c"
@@ -71,6 +112,7 @@ INSTALLER(vector_math) {
 #ifdef __AVX2__
     install_f32(&table->of[WICK_F32]);
     install_f64(&table->of[WICK_F64]);
+    table->normal_floats = normal_floats;
 #else
     (void)table;
 #endif

@@ -6,8 +6,7 @@
 #ifndef WICK_BLAS_H
 #define WICK_BLAS_H
 
-#include <wick/context.h>
-#include <wick/scalar.h>
+#include <wick/dispatch.h>
 
 WICK_BEGIN_DECLARATIONS
 
@@ -34,6 +33,15 @@ wick_status wick_blas_gemm(const wick_context *context, wick_dtype dtype, wick_d
                            char transa, char transb, int64_t m, int64_t n, int64_t k,
                            wick_scalar alpha, const void *a, int64_t lda, const void *b,
                            int64_t ldb, wick_scalar beta, void *c, int64_t ldc);
+
+/* Any element-wise op of two inputs, on dense host arrays. It is the cheapest way to short ones.
+ * `scalar` is the op's own, if it has one; or if `b` is NULL, the second input. */
+wick_status wick_array_map(const wick_context *context, wick_op op, wick_dtype dtype, void *out,
+                           const void *a, const void *b, wick_scalar scalar, int64_t n);
+
+/* The same for wick_fill. */
+wick_status wick_array_fill(const wick_context *context, wick_dtype dtype, void *out,
+                            wick_scalar value, int64_t n);
 
 WICK_END_DECLARATIONS
 

@@ -70,19 +70,6 @@ static inline const wick_view *wick_hold_(wick_view *room, wick_view view) {
     return room;
 }
 
-typedef struct {
-    wick_view view;
-    long count;
-} wick_vector_;
-
-static inline const wick_view *wick_array_(wick_vector_ *room, wick_dtype dtype, const void *data,
-                                           long n) {
-    static const long one = 1;
-    room->count = n;
-    return wick_hold_(&room->view, wick_legacy_view_(n > 0 ? (void *)data : NULL, 1, &room->count,
-                                                     &one, dtype, WICK_CPU));
-}
-
 /* A shape that the bridge works out has no more dimensions than this. */
 enum { WICK_BRIDGE_RANK_ = 24 };
 

@@ -8,7 +8,6 @@
  *         Its elements, with no copy and no allocation. Take the view again after a resize.
  *     WICK_TH(t)
  *     WICK_TH_TRANSPOSE(t, dim0, dim1), WICK_TH_SELECT(t, dim, i), WICK_TH_NARROW(t, dim, i, n)
- *     WICK_TH_ARRAY(type, pointer, n)
  *         Views as arguments. They last until the end of the statement.
  *     void wick_th_resize_like(t, const wick_view *x)
  *     void wick_th_resize_along(t, const wick_view *x, int dim, long length, bool keepdim)
@@ -54,8 +53,6 @@ static inline const wick_context *wick_th_context(void) {
     wick_transposed_(WICK_ROOM_(wick_derived_), WICK_TH(t), __VA_ARGS__)
 #define WICK_TH_SELECT(t, ...) wick_selected_(WICK_ROOM_(wick_derived_), WICK_TH(t), __VA_ARGS__)
 #define WICK_TH_NARROW(t, ...) wick_narrowed_(WICK_ROOM_(wick_derived_), WICK_TH(t), __VA_ARGS__)
-#define WICK_TH_ARRAY(type, ...) \
-    wick_array_(WICK_ROOM_(wick_vector_), WICK_DTYPE_OF(type), __VA_ARGS__)
 
 /* Whole reductions that raise their errors. A long double holds any result exactly. `op` is one
  * that wick_reduce_all takes. */
