@@ -92,6 +92,7 @@ def measure(
         if pytorch:
             script = Path(__file__).with_name("pytorch.py")
             workers[PYTORCH] = Worker(stack, [sys.executable, str(script), *arguments])
+        first = True
         for name, group in wick.groups.items():
             bulk = group in ("bulk", "dense")
             if bulk == (size.side == 4) or (size.dense_only and group != "dense") or not wanted(name):
@@ -103,4 +104,7 @@ def measure(
             }
             if bulk:
                 timers[MEMCPY] = partial(wick.ask, "memcpy", name)
+            if first:  # the system takes a while to spread new threads over the cores
+                _best_times(timers)
+                first = False
             yield Result(name, group, size, _best_times(timers), wick.ask("memory", name, 1))

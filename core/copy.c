@@ -34,7 +34,7 @@ wick_status wick_copy(const wick_context *context, const wick_view *out, const w
 
 wick_status wick_fill(const wick_context *context, const wick_view *out, wick_scalar value) {
     if (out->device == WICK_CPU &&
-        wk_shortcut_fill(out->dtype, out->data, value, wk_dense_count(out)))
+        wk_shortcut_fill(out->dtype, out->data, &value, wk_dense_count(out)))
         return WICK_OK;
     wk_element element;
     WK_TRY(wk_element_from(&element, out->dtype, value));

@@ -24,13 +24,14 @@ static inline wk_extent wk_dense_extent(const wick_view *view, int64_t bytes) {
     return (wk_extent){(uintptr_t)view->data, (uintptr_t)view->data + (uintptr_t)bytes};
 }
 
-static inline bool wk_element_of(wk_element *element, wick_dtype dtype, wick_scalar scalar) {
+static inline bool wk_element_of(wk_element *element, wick_dtype dtype, const wick_scalar *scalar) {
     if (dtype == WICK_F32)
-        element->f32 = (float)wick_scalar_to_double(scalar);
-    return dtype == WICK_F32 || wk_element_from(element, dtype, scalar) == WICK_OK;
+        element->f32 = (float)wick_scalar_to_double(*scalar);
+    return dtype == WICK_F32 || wk_element_from(element, dtype, *scalar) == WICK_OK;
 }
 
-static inline bool wk_shortcut_fill(wick_dtype dtype, void *out, wick_scalar value, int64_t n) {
+static inline bool wk_shortcut_fill(wick_dtype dtype, void *out, const wick_scalar *value,
+                                    int64_t n) {
     wk_element element;
     if (n <= 0 || n > WK_SHORT_COUNT || dtype >= WICK_DTYPE_COUNT ||
         !wk_element_of(&element, dtype, value))
@@ -45,7 +46,7 @@ static inline bool wk_is_or_avoids(const void *input, const void *out, int64_t b
 }
 
 static inline bool wk_shortcut_arrays(wick_op op, wick_dtype dtype, void *out, const void *a,
-                                      const void *b, wick_scalar value, int64_t n) {
+                                      const void *b, const wick_scalar *value, int64_t n) {
     if (n <= 0 || n > (b ? WK_SHORT_COUNT : WK_SHORT_CONSTANT) || dtype >= WICK_DTYPE_COUNT ||
         dtype == WICK_BOOL ||
         !((op >= WICK_OP_ADD && op <= WICK_OP_DIV) || (op == WICK_OP_ADD_SCALED && b)))
@@ -91,7 +92,7 @@ static inline bool wk_shortcut_map(const wick_context *context, const wick_call 
         }
     }
     for (int i = 0; i < info->scalars; i++)
-        if (!wk_element_of(&scalar[i], dtype, call->scalar[i]))
+        if (!wk_element_of(&scalar[i], dtype, &call->scalar[i]))
             return false;
     loops->map[call->op](count, out->data, data[0], data[1], data[2], scalar);
     return true;

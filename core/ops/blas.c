@@ -109,28 +109,28 @@ wick_status wick_blas_gemm(const wick_context *context, wick_dtype dtype, wick_d
 static __attribute__((noinline)) wick_status map_as_views(const wick_context *context, wick_op op,
                                                           wick_dtype dtype, void *out,
                                                           const void *a, const void *b,
-                                                          wick_scalar scalar, int64_t n) {
+                                                          const wick_scalar *scalar, int64_t n) {
     const wick_device device = WICK_CPU;
     const int64_t one = 1;
     if (!b)
-        return wick_map_with_scalar(context, op, VECTOR(out, n, one), VECTOR(a, n, one), scalar);
+        return wick_map_with_scalar(context, op, VECTOR(out, n, one), VECTOR(a, n, one), *scalar);
     const wick_call call = {.op = op,
                             .operand = {VECTOR(out, n, one), VECTOR(a, n, one), VECTOR(b, n, one)},
-                            .scalar = &scalar};
+                            .scalar = scalar};
     return wick_dispatch(context, &call);
 }
 
 wick_status wick_array_map(const wick_context *context, wick_op op, wick_dtype dtype, void *out,
                            const void *a, const void *b, wick_scalar scalar, int64_t n) {
-    return wk_shortcut_arrays(op, dtype, out, a, b, scalar, n)
+    return wk_shortcut_arrays(op, dtype, out, a, b, &scalar, n)
                ? WICK_OK
-               : map_as_views(context, op, dtype, out, a, b, scalar, n);
+               : map_as_views(context, op, dtype, out, a, b, &scalar, n);
 }
 
 wick_status wick_array_fill(const wick_context *context, wick_dtype dtype, void *out,
                             wick_scalar value, int64_t n) {
     const wick_device device = WICK_CPU;
     const int64_t one = 1;
-    return wk_shortcut_fill(dtype, out, value, n) ? WICK_OK
-                                                  : wick_fill(context, VECTOR(out, n, one), value);
+    return wk_shortcut_fill(dtype, out, &value, n) ? WICK_OK
+                                                   : wick_fill(context, VECTOR(out, n, one), value);
 }

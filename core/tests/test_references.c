@@ -257,7 +257,8 @@ END_TEST
 /* Floats take a faster way. With a large mean, many of them lie close to a rounding boundary. */
 START_TEST(normal_floats_are_the_rounded_doubles) {
     enum { N = 1000001 };
-    const wick_view *drawn[] = {ARRAY(WICK_F32, (N), 0), ARRAY(WICK_F64, (N), 0)}, *rounded = ARRAY(WICK_F32, (N), 0);
+    const wick_view *drawn[] = {ARRAY(WICK_F32, (N), 0), ARRAY(WICK_F64, (N), 0)},
+                    *rounded = ARRAY(WICK_F32, (N), 0);
     for (int i = 0; i < 2; i++) {
         wick_generator generator;
         wick_generator_seed(&generator, 5);

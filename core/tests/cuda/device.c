@@ -72,5 +72,4 @@ void download(array *host, const wick_view *view) {
 void free_uploads(void) {
     while (upload_count > 0)
         CUDA_OK(cudaFree(uploads[--upload_count].block));
-    free_arrays();
 }

@@ -24,7 +24,7 @@ const wick_view *upload(const array *host, wick_device device);
 /* Waits for the view's stream only, and brings the block back into the array it came from. */
 void download(array *host, const wick_view *view);
 
-/* Frees what was uploaded, and every array. */
+/* Frees what was uploaded. */
 void free_uploads(void);
 
 #endif

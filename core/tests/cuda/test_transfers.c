@@ -31,6 +31,7 @@ START_TEST(a_copy_is_the_same_between_any_places) {
         REQUIRE(first_difference(&out->view, &expected->view, 0) < 0 && sentinels_intact(out),
                 "%s to %s differs in round %d", wick_dtype_name(from), wick_dtype_name(to), round);
         free_uploads();
+        free_arrays();
     }
 }
 END_TEST
