@@ -45,6 +45,30 @@ static inline bool wk_is_or_avoids(const void *input, const void *out, int64_t b
            (uintptr_t)input - (uintptr_t)out + (uintptr_t)bytes - 1 >= 2 * (uintptr_t)bytes - 1;
 }
 
+/* a + scalar * b, which convolutions call for each row of an image, is not worth a further call. */
+#define WK_ADD_SCALED_ROW(T) \
+    typedef T vector __attribute__((vector_size(16), aligned(sizeof(T)), may_alias)); \
+    const int64_t bytes = n * (int64_t)sizeof(T), lanes = 16 / sizeof(T); \
+    if (!wk_is_or_avoids(a, out, bytes) || !wk_is_or_avoids(b, out, bytes)) \
+        return false; \
+    const T factor = (T)wick_scalar_to_double(*scalar), *x = a, *y = b; \
+    int64_t i = 0; \
+    for (; i + lanes <= n; i += lanes) \
+        *(vector *)((T *)out + i) = *(const vector *)(x + i) + factor * *(const vector *)(y + i); \
+    for (; i < n; i++) \
+        ((T *)out)[i] = x[i] + factor * y[i]; \
+    return true
+
+static inline bool wk_shortcut_row(wick_dtype dtype, void *out, const void *a, const void *b,
+                                   const wick_scalar *scalar, int64_t n) {
+    if (n <= 0 || n > 64 || (dtype != WICK_F32 && dtype != WICK_F64))
+        return false;
+    if (dtype == WICK_F32) {
+        WK_ADD_SCALED_ROW(float);
+    }
+    WK_ADD_SCALED_ROW(double);
+}
+
 static inline bool wk_shortcut_arrays(wick_op op, wick_dtype dtype, void *out, const void *a,
                                       const void *b, const wick_scalar *value, int64_t n) {
     if (n <= 0 || n > (b ? WK_SHORT_COUNT : WK_SHORT_CONSTANT) || dtype >= WICK_DTYPE_COUNT ||

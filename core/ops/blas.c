@@ -106,12 +106,14 @@ wick_status wick_blas_gemm(const wick_context *context, wick_dtype dtype, wick_d
     return wick_addmm(context, &sum.view, beta, &sum.view, alpha, &left.view, &right.view);
 }
 
-static __attribute__((noinline)) wick_status map_as_views(const wick_context *context, wick_op op,
-                                                          wick_dtype dtype, void *out,
-                                                          const void *a, const void *b,
-                                                          const wick_scalar *scalar, int64_t n) {
+static __attribute__((noinline)) wick_status map_arrays(const wick_context *context, wick_op op,
+                                                        wick_dtype dtype, void *out, const void *a,
+                                                        const void *b, const wick_scalar *scalar,
+                                                        int64_t n) {
     const wick_device device = WICK_CPU;
     const int64_t one = 1;
+    if (wk_shortcut_arrays(op, dtype, out, a, b, scalar, n))
+        return WICK_OK;
     if (!b)
         return wick_map_with_scalar(context, op, VECTOR(out, n, one), VECTOR(a, n, one), *scalar);
     const wick_call call = {.op = op,
@@ -122,9 +124,9 @@ static __attribute__((noinline)) wick_status map_as_views(const wick_context *co
 
 wick_status wick_array_map(const wick_context *context, wick_op op, wick_dtype dtype, void *out,
                            const void *a, const void *b, wick_scalar scalar, int64_t n) {
-    return wk_shortcut_arrays(op, dtype, out, a, b, &scalar, n)
+    return op == WICK_OP_ADD_SCALED && b && wk_shortcut_row(dtype, out, a, b, &scalar, n)
                ? WICK_OK
-               : map_as_views(context, op, dtype, out, a, b, &scalar, n);
+               : map_arrays(context, op, dtype, out, a, b, &scalar, n);
 }
 
 wick_status wick_array_fill(const wick_context *context, wick_dtype dtype, void *out,

@@ -80,8 +80,6 @@ static inline int THApplyWalk_next_(THApplyWalk_ *walk) {
                                 : (DIM) >= X##_walk_.outer ? &X##_i \
                                                            : &X##_walk_.along;
 
-#define TH_APPLY_STEP_(X) X##_i++, X##_data += X##_stride
-
 #define TH_APPLY_NEXT_RUN_(X, ALWAYS) \
     (void)X##_dimOffset; \
     if ((ALWAYS) || X##_i >= X##_size) { \
@@ -99,13 +97,33 @@ static inline int THApplyWalk_next_(THApplyWalk_ *walk) {
                 _THSizeDesc((B)->size, (B)->nDimension).str); \
     }
 
-/* The inner loops count down from a known length, so that a compiler can vectorise them. */
+/* Compilers vectorise a loop of known length, with steps of one element, in which no load hangs on
+ * a condition. So other strides make such loops of one step each, and the later tensors are read
+ * whatever the body does, unless their storage is THC's larger kind. */
+#define TH_APPLY_DENSE_STEP_(X) X##_i++, X##_data++
+#define TH_APPLY_REST_OF_STEP_(X) X##_data += X##_stride - 1
+#define TH_APPLY_DECLARE_READ_(X) __extension__ __typeof__(*(X)->storage->data) X##_read_[1] = {};
+#define TH_APPLY_READ_(X) \
+    if (sizeof *(X)->storage <= 6 * sizeof(void *)) \
+        *X##_read_ = *X##_data;
+#define TH_APPLY_KEEP_READS_(X) __asm__("" : : "g"(*X##_read_));
+
+#define TH_APPLY_RUN_(A, DENSE, READS, STEPS, REST, ...) \
+    for (; A##_left_ > 0; REST) { \
+        long A##_steps_ = (DENSE) ? A##_left_ : 1; \
+        for (A##_left_ -= A##_steps_; A##_steps_ > 0; A##_steps_--, STEPS) { \
+            READS __VA_ARGS__ \
+        } \
+        if (A##_steps_ > 0) \
+            break; \
+    }
+
 #define TH_TENSOR_APPLY_D(TYPE, A, DIM, ...) \
     { \
         TH_APPLY_DECLARE_(TYPE, A, DIM) \
         int TH_TENSOR_APPLY_hasFinished = A##_n == 0; \
         while (!TH_TENSOR_APPLY_hasFinished) { \
-            for (; A##_i < A##_size; TH_APPLY_STEP_(A)) { \
+            for (; A##_i < A##_size; A##_i++, A##_data += A##_stride) { \
                 __VA_ARGS__ \
             } \
             TH_APPLY_NEXT_RUN_(A, 1) \
@@ -120,9 +138,11 @@ static inline int THApplyWalk_next_(THApplyWalk_ *walk) {
         TH_APPLY_REQUIRE_SAME_COUNT_(A, B) \
         while (!TH_TENSOR_APPLY_hasFinished && A##_n) { \
             long A##_left_ = THMin(A##_size - A##_i, B##_size - B##_i); \
-            for (; A##_left_ > 0; A##_left_--, TH_APPLY_STEP_(A), TH_APPLY_STEP_(B)) { \
-                __VA_ARGS__ \
-            } \
+            TH_APPLY_DECLARE_READ_(B) \
+            TH_APPLY_RUN_(A, A##_stride == 1 && B##_stride == 1, TH_APPLY_READ_(B), \
+                          (TH_APPLY_DENSE_STEP_(A), TH_APPLY_DENSE_STEP_(B)), \
+                          (TH_APPLY_REST_OF_STEP_(A), TH_APPLY_REST_OF_STEP_(B)), __VA_ARGS__) \
+            TH_APPLY_KEEP_READS_(B) \
             TH_APPLY_NEXT_RUN_(A, 0) \
             TH_APPLY_NEXT_RUN_(B, 0) \
         } \
@@ -138,11 +158,17 @@ static inline int THApplyWalk_next_(THApplyWalk_ *walk) {
         TH_APPLY_REQUIRE_SAME_COUNT_(A, C) \
         while (!TH_TENSOR_APPLY_hasFinished && A##_n) { \
             long A##_left_ = THMin(A##_size - A##_i, B##_size - B##_i); \
+            TH_APPLY_DECLARE_READ_(B) \
+            TH_APPLY_DECLARE_READ_(C) \
             A##_left_ = THMin(A##_left_, C##_size - C##_i); \
-            for (; A##_left_ > 0; \
-                 A##_left_--, TH_APPLY_STEP_(A), TH_APPLY_STEP_(B), TH_APPLY_STEP_(C)) { \
-                __VA_ARGS__ \
-            } \
+            TH_APPLY_RUN_( \
+                A, A##_stride == 1 && B##_stride == 1 && C##_stride == 1, \
+                TH_APPLY_READ_(B) TH_APPLY_READ_(C), \
+                (TH_APPLY_DENSE_STEP_(A), TH_APPLY_DENSE_STEP_(B), TH_APPLY_DENSE_STEP_(C)), \
+                (TH_APPLY_REST_OF_STEP_(A), TH_APPLY_REST_OF_STEP_(B), TH_APPLY_REST_OF_STEP_(C)), \
+                __VA_ARGS__) \
+            TH_APPLY_KEEP_READS_(B) \
+            TH_APPLY_KEEP_READS_(C) \
             TH_APPLY_NEXT_RUN_(A, 0) \
             TH_APPLY_NEXT_RUN_(B, 0) \
             TH_APPLY_NEXT_RUN_(C, 0) \
