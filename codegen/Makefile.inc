@@ -7,6 +7,7 @@ GENERATOR = \
 	codegen/rules.py \
 	codegen/table.py \
 	codegen/wrappers.py \
+	codegen/th-later.api \
 	codegen/th.api \
 	codegen/thc.api
 
@@ -80,6 +81,7 @@ thinclude_HEADERS = \
 	generated/include/TH/THFilePrivate.h \
 	generated/include/TH/THGeneral.h \
 	generated/include/TH/THGenerateAllTypes.h \
+	generated/include/TH/THGenerateBoolType.h \
 	generated/include/TH/THGenerateByteType.h \
 	generated/include/TH/THGenerateCharType.h \
 	generated/include/TH/THGenerateDoubleType.h \
@@ -95,6 +97,7 @@ thinclude_HEADERS = \
 	generated/include/TH/THLogAdd.h \
 	generated/include/TH/THMath.h \
 	generated/include/TH/THMemoryFile.h \
+	generated/include/TH/THNoKeepdim.h \
 	generated/include/TH/THRandom.h \
 	generated/include/TH/THSize.h \
 	generated/include/TH/THStorage.h \
@@ -135,6 +138,7 @@ THC_TOP_LEVEL = \
 	generated/include/THC/THCDeviceUtils.cuh \
 	generated/include/THC/THCGeneral.h \
 	generated/include/THC/THCGenerateAllTypes.h \
+	generated/include/THC/THCGenerateBoolType.h \
 	generated/include/THC/THCGenerateByteType.h \
 	generated/include/THC/THCGenerateCharType.h \
 	generated/include/THC/THCGenerateDoubleType.h \
@@ -145,6 +149,7 @@ THC_TOP_LEVEL = \
 	generated/include/THC/THCGenerateLongType.h \
 	generated/include/THC/THCGenerateShortType.h \
 	generated/include/THC/THCHalf.h \
+	generated/include/THC/THCNoKeepdim.h \
 	generated/include/THC/THCNumerics.cuh \
 	generated/include/THC/THCReduceApplyUtils.cuh \
 	generated/include/THC/THCSleep.h \

@@ -49,14 +49,15 @@ ELEMENTS = (
     Element("Float", "float", "double", "WICK_F32", "FLT_MAX"),
     Element("Double", "double", "double", "WICK_F64", "DBL_MAX"),
     Element("Half", "THHalf", "float", "WICK_F16", "TH_HALF_BITS_TO_LITERAL(TH_HALF_INF)"),
+    Element("Bool", "THBool", "long", "WICK_BOOL", "1"),
 )
 
 SETS = {
-    "all": ELEMENTS,
+    "all": ELEMENTS[:8],  # as in GenerateAllTypes, Bool must be named
     "numeric": ELEMENTS[:7],
     "integer": ELEMENTS[:5],
     "floating": ELEMENTS[5:7],
-    "inexact": ELEMENTS[5:],
+    "inexact": ELEMENTS[5:8],
     "-": (),
     **{element.name: (element,) for element in ELEMENTS},
 }

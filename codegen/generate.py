@@ -9,8 +9,8 @@ from pathlib import Path
 from census import census_file
 from headers import public_headers
 from rules import docs_table, rules_file
-from table import Row, TableError, read_table
-from wrappers import read_helpers, wrapper
+from table import Row, TableError, read_tables
+from wrappers import Helper, read_helpers, with_twins, wrapper
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -18,13 +18,19 @@ ROOT = Path(__file__).resolve().parent.parent
 CPP_ONLY = {"THC": ["THCCachingAllocator_getCudaFreeMutex"]}
 
 
-def library_files(library: str, rows: list[Row], headers: list[str]) -> dict[str, str]:
-    """`headers` declare the helpers that only this library has."""
-    folder = library.lower()
-    symbols = [instance for row in rows for instance in row.instances()]
+# What declares the helpers that only one library has.
+OWN_HEADER = {"TH": "place.h", "THC": "ops.h"}
+
+
+def helpers_of(library: str) -> dict[str, Helper]:
     shared = [*ROOT.glob("th/legacy/*.h"), *ROOT.glob("core/include/wick/*.h")]
-    helpers = read_helpers([*shared, *(ROOT / folder / header for header in headers)])
-    included = ["legacy/ops.h", "legacy/sizes.h", "legacy/views.h", *headers]
+    return read_helpers([*shared, ROOT / library.lower() / OWN_HEADER[library]])
+
+
+def library_files(library: str, rows: list[Row]) -> dict[str, str]:
+    folder, helpers = library.lower(), helpers_of(library)
+    symbols = [instance for row in rows for instance in row.instances()]
+    included = ["legacy/ops.h", "legacy/sizes.h", "legacy/views.h", OWN_HEADER[library]]
     head = "".join(f'#include "{header}"\n' for header in included)
     wrappers = [wrapper(row, helpers) for row in symbols if row.kind not in ("manual", "variable")]
     # The version script has no name, so a client linked against Wick can still use the original.
@@ -42,14 +48,13 @@ def library_files(library: str, rows: list[Row], headers: list[str]) -> dict[str
 
 
 def generated_files() -> dict[str, str]:
-    th = read_table(ROOT / "codegen/th.api")
-    thc = read_table(ROOT / "codegen/thc.api", th)
-    tables = {"TH": th, "THC": thc}
+    plain = read_tables()
+    tables = {name: list(with_twins(rows, helpers_of(name))) for name, rows in plain.items()}
     return {
-        **library_files("TH", th, ["place.h"]),
-        **library_files("THC", thc, ["ops.h"]),
+        **library_files("TH", tables["TH"]),
+        **library_files("THC", tables["THC"]),
         "migration-rules.c": rules_file(tables),
-        "replacements.md": docs_table(tables),
+        "replacements.md": docs_table(plain),
     }
 
 

@@ -43,13 +43,14 @@ def _prototypes(library: str, row: Row) -> Iterator[str]:
     mark = f" TH_REPLACED_BY({form.function})" if form else ""
     generic = row.header.startswith("generic/")
     for each in row.for_each_source() if generic else row.instances():
-        yield f"{library}_API {replace(each, name=generic_spelling(each.name)).declaration()}{mark};"
+        name = generic_spelling(each.name)
+        binding = f" TH_BY_INDEX_BASE({name})" if row.index_base else ""
+        yield f"{library}_API {replace(each, name=name).declaration()}{binding}{mark};"
 
 
 def _declarations(library: str, header: str, rows: list[Row]) -> str:
     """A generic header is included for more types than some of its rows have."""
-    group = "Float" if header == "generic/THTensorLapack.h" else "All"
-    included_for = {element.name for element in GROUPS[library][group]}
+    included_for = {element.name for row in rows for element in row.elements}
     lines: list[str] = []
     for names, run in groupby(rows, key=lambda row: [e.name for e in row.elements]):
         body = [line for row in run for line in _prototypes(library, row)]
@@ -132,6 +133,17 @@ def _many_types(library: str, group: str, elements: tuple[Element, ...]) -> tupl
     return _generator_frame(library, f"{library}Generate{group}Types.h", types, body)
 
 
+def _without_keepdim(library: str, rows: list[Row]) -> tuple[str, str]:
+    macros = [
+        f"#define {each.name}(...) {each.name}(__VA_ARGS__, 1)\n"
+        for row in rows
+        if row.parameters.endswith("int keepdim") and row.index_base != 0
+        for each in row.instances()
+    ]
+    comment = "/* Under TH_NO_KEEPDIM, a reduction always keeps its dimension. */\n"
+    return f"{library}NoKeepdim.h", "".join([comment, *macros])
+
+
 def public_headers(library: str, rows: list[Row], templates: Path) -> dict[str, str]:
     """Every generated header, by its name in the library's include folder."""
     files = {
@@ -140,8 +152,9 @@ def public_headers(library: str, rows: list[Row], templates: Path) -> dict[str, 
     }
     for header in dict.fromkeys(row.header for row in rows):
         frame = files.get(header, GENERIC_FRAME.format(library=library, header=header))
-        own = [row for row in rows if row.header == header]
+        own = [row for row in rows if row.header == header and row.index_base != 0]
         files[header] = frame.replace(MARKER, _declarations(library, header, own))
     files.update(_one_type(library, element) for element in ELEMENTS)
     files.update(_many_types(library, *group) for group in GROUPS[library].items())
+    files.update([_without_keepdim(library, rows)])
     return files

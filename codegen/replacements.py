@@ -87,6 +87,10 @@ FIXED = {
     "renorm": Form("wick_renorm", "out x power:double dim limit:double", _like("x"), False),
     "index_select": Form("wick_index_select", "out x dim index", ("out along x dim index 1",)),
     "index_fill": Form("wick_index_fill", "out dim index value"),
+    "take": Form("wick_take", "out x index", _like("index")),
+    "put": Form("wick_put", "out index x accumulate"),
+    "polygamma": Form("wick_polygamma", "out n a", _like("a")),
+    "standard_gamma": Form("wick_standard_gamma", "out generator shape", _like("shape"), False),
     "gather": Form("wick_gather", "out x dim index"),
     "bernoulli_each": Form("wick_bernoulli_each", "out generator p", on_device=False),
 }
@@ -184,6 +188,8 @@ def _by_parameters(kind: str, options: dict[str, str], names: list[str]) -> Form
 
 def form_of(row: Row) -> Form | None:
     """None if the core has nothing like the function."""
+    if row.index_base == 0:  # no client spells a twin's name
+        return None
     names = [name for name in parameters_of(row.parameters) if name != "state"]
     kind, op = row.kind, row.options.get("op", "")
     if found := _by_parameters(kind, row.options, names):

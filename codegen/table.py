@@ -28,6 +28,7 @@ class Row:
     computes: bool = False
     element: Element | None = None
     source: Element | None = None
+    index_base: int | None = None  # None if nothing depends on it
 
     def declaration(self) -> str:
         space = "" if self.returns.endswith("*") else " "
@@ -93,7 +94,7 @@ def _row(place: str, line: str, header: str, prefix: str) -> Row:
 def _for_device(text: str) -> str:
     """A type or a parameter list of TH's, as THC has it."""
     text = re.sub(r"\bTH(Tensor|Storage)\b", r"THC\1", text)
-    text = re.sub(r"\bTH(?:Float|(Byte|Int|Long|Double))Tensor\b", r"THCuda\1Tensor", text)
+    text = re.sub(r"\bTH(?:Float|(Bool|Byte|Int|Long|Double))Tensor\b", r"THCuda\1Tensor", text)
     return text.replace("THAllocator", "THCDeviceAllocator").replace(", THGenerator *generator", "")
 
 
@@ -117,7 +118,7 @@ def _borrowed(place: str, line: str, header: str, prefix: str, lender: list[Row]
         )
 
 
-def read_table(path: Path, lender: list[Row] | None = None) -> list[Row]:
+def _read_table(path: Path, lender: list[Row] | None = None) -> list[Row]:
     """With a `lender`, which is TH's table, the rows are THC's."""
     rows: list[Row] = []
     comment: list[str] = []
@@ -141,3 +142,10 @@ def read_table(path: Path, lender: list[Row] | None = None) -> list[Row]:
                 )
                 comment = []
     return rows
+
+
+def read_tables() -> dict[str, list[Row]]:
+    """The rows of each library."""
+    folder = Path(__file__).parent
+    th = _read_table(folder / "th.api") + _read_table(folder / "th-later.api")
+    return {"TH": th, "THC": _read_table(folder / "thc.api", th)}

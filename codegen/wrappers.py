@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from table import Row, TableError, parameters_of
@@ -14,6 +14,12 @@ CONSTANT_PREFIXES = {
     "wick_dtype": "WICK_",
     "th_conv_form": "TH_CONV_",
     "thc_route": "THC_",
+}
+
+# The kinds that return indices, and in which parameter. In THC they count from the index base.
+RETURNED_INDICES = {
+    **dict.fromkeys(["reduce", "kthvalue", "median", "sort", "topk"], "indices"),
+    **dict.fromkeys(["nonzero", "multinomial", "alias_draw"], "out"),
 }
 
 IMPLIED = {"const wick_context *": "TH_CONTEXT", "wick_device": "th_device_of(NULL)"}
@@ -91,6 +97,8 @@ class _Call:
             return _convert(CONSTANT_PREFIXES.get(slot_type, "") + value, "int", slot_type)
         if slot_type == "wick_dtype" and row.element:
             return (row.source if slot == "source_dtype" and row.source else row.element).dtype
+        if slot == "index_base":
+            return str(row.index_base)
         if slot_type in IMPLIED:
             return IMPLIED[slot_type]
         if slot == "generator" and "state" in self.parameters:
@@ -141,14 +149,36 @@ def _entering(row: Row) -> list[str]:
     ]
 
 
+def _helper_name(row: Row) -> str:
+    return row.kind if row.kind.startswith(("wick_", "thc_")) else f"th_{row.kind}"
+
+
+def _returned_indices(row: Row) -> str | None:
+    parameters, name = parameters_of(row.parameters), RETURNED_INDICES.get(row.kind)
+    return name if "state" in parameters and name in parameters else None
+
+
+def with_twins(rows: list[Row], helpers: dict[str, Helper]) -> Iterator[Row]:
+    """A row that depends on the index base is followed by its twin, which counts from 0."""
+    for row in rows:
+        helper = helpers.get(_helper_name(row))
+        if _returned_indices(row) or (helper and "index_base" in helper.slots):
+            yield replace(row, index_base=1)
+            yield replace(row, index_base=0, name=f"{row.name}_from0")
+        else:
+            yield row
+
+
 def wrapper(row: Row, helpers: dict[str, Helper]) -> str:
     """The definition of one instance of a row."""
     if row.kind == "nothing":
         return f"{row.declaration()} {{{''.join(_entering(row))}}}\n"
-    helper = helpers.get(row.kind if row.kind.startswith(("wick_", "thc_")) else f"th_{row.kind}")
+    helper = helpers.get(_helper_name(row))
     if not helper:
         raise TableError(f"{row.place}: no header declares a helper for the kind {row.kind}")
     call = f"{helper.name}({', '.join(_Call(row, helper).arguments)})"
+    if row.index_base and (indices := _returned_indices(row)):
+        call = f"thc_count_from_one({call}, (th_tensor *){indices})"
     statements = [*_entering(row), *_returning(row, helper, call)]
     if "ignore" in row.options:
         statements.insert(0, f"(void){row.options['ignore']};")

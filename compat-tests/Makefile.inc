@@ -8,6 +8,9 @@ LDADD = compat-tests/libsupport.la libTH.la $(CHECK_LIBS) $(FFI_LIBS) -ldl -lm
 COMPAT_BINARIES = \
 	compat-tests/answers/test_answers \
 	compat-tests/answers/test_hostile \
+	compat-tests/dialects/test_additions \
+	compat-tests/dialects/test_bool \
+	compat-tests/dialects/test_switches \
 	compat-tests/differences/test_arguments \
 	compat-tests/differences/test_bytes \
 	compat-tests/differences/test_draws \

@@ -11,8 +11,10 @@ if [ "${1-}" = thc ]; then
     library=.libs/libTHC.so.0 headers=THC.h generic=Cuda extra=THCCachingAllocator_getCudaFreeMutex
 fi
 export LC_ALL=C
+set -- "$abi-functions.tsv" "$abi-variables.tsv"
+[ -n "${TH_LIBDIR-}" ] || set -- "$@" "$abi-added-functions.tsv"
 
-tail -q -n +2 "$abi-functions.tsv" "$abi-variables.tsv" | { cut -f 1; echo "$extra"; } |
+tail -q -n +2 "$@" | { cut -f 1; echo "$extra"; } |
     grep . | sort >"$work/frozen"
 # A version tag would show here as part of a name. AddressSanitizer adds a marker for each variable.
 nm -D --defined-only "$library" | awk '$3 !~ /^__odr_asan/ { print $3 }' | sort >"$work/exported"
@@ -43,9 +45,10 @@ awk -F '\t' -v headers="$headers" -v generic="$generic" '
     BEGIN {
         for (i = 1; i <= split(headers, header, " "); i++)
             print "#include <" header[i] ">"
-        others = split("Byte Char Short Int Long Double Half", other, " ")
+        others = split("Byte Char Short Int Long Double Half Bool", other, " ")
     }
     FNR == 1 { next }
+    $1 ~ /_from0$/ { next } # bound to another name
     FILENAME ~ /functions/ { same("__typeof__(" $1 ")", $3 "(" $4 ")", $1) }
     FILENAME ~ /variables/ { same("__typeof__(&" $1 ")", $3 " *", $1) }
     FILENAME ~ /structs/ {
@@ -56,7 +59,7 @@ awk -F '\t' -v headers="$headers" -v generic="$generic" '
             layout(type, 0)
         }
     }
-' "$abi-functions.tsv" "$abi-variables.tsv" "$abi-structs.tsv" >"$work/abi.c"
+' "$@" "$abi-structs.tsv" >"$work/abi.c"
 $CC -I"$TH_INCLUDE/TH" -I"$TH_INCLUDE/THC" -isystem "${CUDA_ROOT-}/include" \
     -std=c11 -fsyntax-only "$work/abi.c"
 echo "$(wc -l <"$work/frozen") symbols and $(grep -c _Static_assert "$work/abi.c") assertions hold"

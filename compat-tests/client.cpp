@@ -28,6 +28,8 @@ int main() {
     }
     TH_TENSOR_APPLY(float, a, *a_data = 2;)
     TH_TENSOR_DIM_APPLY(float, a, 1, a_data[a_size - 1] = 0;)
+    THFloatTensor *same = a, *again = a;
+    TH_TENSOR_DIM_APPLY3(float, a, float, same, float, again, 1, *a_data = *same_data;)
     const bool right = caught == 2 && THFloatTensor_sumall(a) == 8;
     THFloatTensor_free(a);
     THFloatTensor_free(b);

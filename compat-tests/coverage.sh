@@ -1,5 +1,5 @@
 #!/bin/sh
-# Fails if the suite never called some exported function of libTH, or with the argument thc, libTHC.
+# Fails if the suite never called some function of the original libTH, or with `thc`, libTHC.
 set -eu
 : "${srcdir:?}" "${COMPAT_BINARIES:?}"
 if [ -n "${TH_LIBDIR-}" ]; then

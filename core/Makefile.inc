@@ -55,6 +55,7 @@ libwick_la_SOURCES = \
 	core/view.c \
 	core/checks.h \
 	core/formulas.h \
+	core/special.h \
 	core/half.h \
 	core/internal.h \
 	core/iterator.h \
@@ -66,6 +67,7 @@ libwick_la_SOURCES = \
 	core/ops/convolution.c \
 	core/ops/create.c \
 	core/ops/elementwise.c \
+	core/ops/flat.c \
 	core/ops/front.h \
 	core/ops/index.c \
 	core/ops/linalg.c \

@@ -239,6 +239,10 @@ wick_status wk_check_distribution(wick_op op, double p, double q) {
     if (op == WICK_OP_EXPONENTIAL && !(p > 0))
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
                          "the rate must be strictly positive, not %g", p);
+    if (op == WICK_OP_STANDARD_GAMMA && !(p > 0 && isfinite(p)))
+        return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
+                         "the shape of a gamma distribution must be positive and finite, not %g",
+                         p);
     if (op == WICK_OP_GEOMETRIC && !(p > 0 && p < 1))
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
                          "the probability must be > 0 and < 1, not %g", p);
@@ -250,7 +254,7 @@ wick_status wk_check_distribution(wick_op op, double p, double q) {
 
 static wick_status check_random(const wick_context *context, const wick_call *call) {
     const wick_scalar *scalar = call->scalar;
-    if (call->op == WICK_OP_BERNOULLI_EACH)
+    if (wk_ops[call->op].scalars == 0)
         return check_map(context, call);
     if (call->op != WICK_OP_RANDOM_INTEGERS)
         return wk_check_distribution(call->op, wick_scalar_to_double(scalar[0]),

@@ -71,11 +71,13 @@ void wk_parameters_of(const wick_call *call, double *p, double *q) {
         *q = wick_dtype_in(dtype, WICK_INTEGERS) ? (double)wk_last_counted(dtype) : INFINITY;
 }
 
-wick_status wk_check_probabilities(const wick_context *context, const wick_view *p) {
+wick_status wk_check_parameters(const wick_context *context, const wick_call *call) {
+    const wick_op op = call->op == WICK_OP_BERNOULLI_EACH ? WICK_OP_BERNOULLI : call->op;
     for (int greatest = 0; greatest < 2; greatest++) {
         wick_scalar extreme;
-        WK_TRY(wick_reduce_all(context, greatest ? WICK_OP_MAX : WICK_OP_MIN, &extreme, p));
-        WK_TRY(wk_check_distribution(WICK_OP_BERNOULLI, extreme.as.real, 0));
+        WK_TRY(wick_reduce_all(context, greatest ? WICK_OP_MAX : WICK_OP_MIN, &extreme,
+                               call->operand[1]));
+        WK_TRY(wk_check_distribution(op, extreme.as.real, 0));
     }
     return WICK_OK;
 }

@@ -58,6 +58,19 @@ WK_FUNCTION double wk_from_fraction(wick_op op, double u, double p, double q) {
     }
 }
 
+/* One trial of Marsaglia and Tsang's method, from a normal deviate and two fractions. It gives a
+ * gamma draw, which `dtype` will not round to 0, or 0 if another trial is needed. */
+WK_FUNCTION double wk_try_gamma(wick_dtype dtype, double shape, double deviate, double u,
+                                double v) {
+    const double d = shape + (shape < 1 ? 2 : -1) / 3., root = 1 + deviate / (3 * sqrt(d)),
+                 cube = root * root * root;
+    if (root <= 0 || log(1 - u) >= deviate * deviate / 2 + d * (1 - cube + log(cube)))
+        return 0;
+    return fmax(d * cube * (shape < 1 ? pow(1 - v, 1 / shape) : 1), dtype == WICK_F64   ? 0x1p-1022
+                                                                    : dtype == WICK_F32 ? 0x1p-126
+                                                                                        : 0x1p-14);
+}
+
 /* Vose's method: a light class is topped up from a heavy one, which may become light in turn. The
  * weights in `share` become the chances of keeping each class. `light` and `heavy` are room to
  * work. */
@@ -100,6 +113,7 @@ void wk_parameters_of(const wick_call *call, double *p, double *q);
 /* The greatest integer up to which a dtype holds them all. */
 int64_t wk_last_counted(wick_dtype dtype);
 
-wick_status wk_check_probabilities(const wick_context *context, const wick_view *p);
+/* Checks the parameters of a call that has one for each element. */
+wick_status wk_check_parameters(const wick_context *context, const wick_call *call);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef WK_FORMULAS_H
 #define WK_FORMULAS_H
 
+#include "special.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -22,7 +22,6 @@ typedef struct th_storage {
 } th_storage;
 
 enum {
-    TH_RETURNED_BASE = 0,         /* what the indices that a function returns count from */
     TH_CHECKS_MASKS = true,       /* whether a mask may hold only 0 and 1 */
     TH_EMPTIES_ARE_SET_TO = false /* what isSetTo says of two tensors without storage */
 };

@@ -78,6 +78,7 @@ bool thc_admit(THCState *state, const void *const *tensors, int count) {
         va_end(tensors); \
         return near; \
     }
+DEFINE_CHECK_GPU(THCudaBoolTensor)
 DEFINE_CHECK_GPU(THCudaByteTensor)
 DEFINE_CHECK_GPU(THCudaCharTensor)
 DEFINE_CHECK_GPU(THCudaShortTensor)

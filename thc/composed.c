@@ -40,7 +40,7 @@ th_status thc_sort_pairs(wick_dtype dtype, th_tensor *keys, th_tensor *values, i
         return TH_OK;
     THC_TEMPORARY(order);
     TH_TRY(th_sort(dtype, keys, &order, keys, dim, descending));
-    return th_gather(WICK_I64, values, values, dim, &order);
+    return th_gather(WICK_I64, values, values, dim, &order, 0);
 }
 
 /* Adds scale * terms[i] to each element of `sums` whose coordinate along `axis` is i. */
@@ -97,7 +97,7 @@ static th_status planes_of(wick_dtype dtype, th_tensor *out, const th_tensor *x,
                            const th_tensor *pairs, int column) {
     THC_TEMPORARY(index);
     TH_TRY(th_select(&index, pairs, 1, column));
-    return th_index_select(dtype, out, x, 0, &index);
+    return th_index_select(dtype, out, x, 0, &index, 1);
 }
 
 th_status thc_convolve_by_table(wick_dtype dtype, th_tensor *out, const th_tensor *x,

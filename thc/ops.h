@@ -22,11 +22,11 @@ th_status thc_masked_write(wick_dtype dtype, th_tensor *out, const th_tensor *ma
 th_status thc_masked_select(wick_dtype dtype, th_tensor *out, const th_tensor *x,
                             const th_tensor *mask);
 th_status thc_index_select(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim,
-                           const th_tensor *index);
+                           const th_tensor *index, int index_base);
 th_status thc_index_write(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                          const th_tensor *x, bool adds);
+                          const th_tensor *x, bool adds, int index_base);
 th_status thc_index_fill(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                         wick_scalar value);
+                         wick_scalar value, int index_base);
 
 /* composed.c */
 th_status thc_mean(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim, int keepdim);
@@ -47,6 +47,14 @@ th_status thc_list_dimensions(const th_tensor *tensor, bool strides, th_storage 
 THCDescBuff thc_describe_size(const th_tensor *tensor);
 th_status thc_texture(wick_dtype dtype, const th_tensor *tensor, cudaTextureObject_t *result);
 th_status thc_refuse_mapping(const char *filename, ptrdiff_t size, int shared, th_storage **result);
+
+/* Follows a helper that returns indices, for a client whose TH_INDEX_BASE is 1. */
+static inline th_status thc_count_from_one(th_status status, const th_tensor *indices) {
+    if (status != TH_OK || !indices)
+        return status;
+    const wick_view *view = TH_VIEW_AS(WICK_I64, indices);
+    return th_core(wick_add_scalar(TH_CONTEXT, view, view, wick_int(1)), TH_PLAIN);
+}
 
 static inline int thc_storage_device(const th_storage *storage) {
     return storage->device;

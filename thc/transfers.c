@@ -68,19 +68,19 @@ th_status thc_masked_select(wick_dtype dtype, th_tensor *out, const th_tensor *x
 }
 
 th_status thc_index_select(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim,
-                           const th_tensor *index) {
+                           const th_tensor *index, int index_base) {
     UPLOAD(WICK_I64, index);
-    return th_index_select(dtype, out, x, dim, &uploaded);
+    return th_index_select(dtype, out, x, dim, &uploaded, index_base);
 }
 
 th_status thc_index_write(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                          const th_tensor *x, bool adds) {
+                          const th_tensor *x, bool adds, int index_base) {
     UPLOAD(WICK_I64, index);
-    return th_index_write(dtype, out, dim, &uploaded, x, adds);
+    return th_index_write(dtype, out, dim, &uploaded, x, adds, index_base);
 }
 
 th_status thc_index_fill(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                         wick_scalar value) {
+                         wick_scalar value, int index_base) {
     UPLOAD(WICK_I64, index);
-    return th_index_fill(dtype, out, dim, &uploaded, value);
+    return th_index_fill(dtype, out, dim, &uploaded, value, index_base);
 }

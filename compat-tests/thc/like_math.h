@@ -11,6 +11,8 @@ static void OWN(elementwise)(void) {
     SAME(rshift, o.out, o.a, N(2));
     SAME(cmaxValue, o.out, o.a, N(2));
     SAME(cminValue, o.out, o.a, N(2));
+    SAME(add_scaled, o.out, o.a, N(2), N(3));
+    SAME(sub_scaled, o.out, o.a, N(1), N(1));
     SAME(cmul, o.out, o.a, o.b);
     SAME(cdiv, o.out, o.a, o.b);
     SAME(cfmod, o.out, o.a, o.b);
@@ -52,6 +54,15 @@ static void OWN(elementwise)(void) {
     SAME(log, o.out, o.unit);
     SAME(log1p, o.out, o.unit);
     SAME(lgamma, o.out, o.unit);
+    SAME(expm1, o.out, o.unit);
+    SAME(log2, o.out, o.unit);
+    SAME(log10, o.out, o.unit);
+    SAME(erf, o.out, o.unit);
+    SAME(erfc, o.out, o.unit);
+    SAME(erfinv, o.out, o.unit);
+    SAME(digamma, o.out, o.unit);
+    SAME(trigamma, o.out, o.unit);
+    SAME(polygamma, o.out, 2, o.a);
     SAME(sigmoid, o.out, o.unit);
     SAME(sin, o.out, o.unit);
     SAME(cos, o.out, o.unit);
@@ -177,6 +188,8 @@ static void OWN(indexing)(void) {
     SAME(gather, o.a, o.b, 1, o.grid);
     SAME(scatter, o.a, 1, o.grid, o.b);
     SAME(scatterAdd, o.a, 0, o.grid, o.b);
+    SAME(take, o.out, o.b, o.grid);
+    SAME(put, o.b, o.grid, o.a, 1);
     SAME(scatterFill, o.a, 1, o.grid, N(9));
     SAME_FROM_ONE(nonzero, o.indices, o.unit);
 

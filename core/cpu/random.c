@@ -1,4 +1,4 @@
-/* The generator, and the distributions that take one word of the stream for each element. */
+/* The generator, and the distributions that fill a view. */
 #include "checks.h"
 #include "cpu.h"
 #include "distributions.h"
@@ -33,6 +33,11 @@ uint32_t wick_random_bits(wick_generator *generator) {
     return word;
 }
 
+uint64_t wick_random_bits64(wick_generator *generator) {
+    const uint64_t high = wick_random_bits(generator);
+    return high << 32 | wick_random_bits(generator);
+}
+
 static double next_deviate(wick_generator *generator) {
     generator->has_pair = !generator->has_pair;
     if (!generator->has_pair)
@@ -41,6 +46,16 @@ static double next_deviate(wick_generator *generator) {
     generator->pair_height = wk_fraction(wick_random_bits(generator));
     generator->pair_radius = wk_radius_of(generator->pair_height);
     return generator->pair_radius * cos(2 * M_PI * generator->pair_turn);
+}
+
+static double next_gamma(wick_generator *generator, wick_dtype dtype, double shape) {
+    double drawn = 0;
+    while (drawn == 0) {
+        const double deviate = next_deviate(generator),
+                     u = wk_fraction(wick_random_bits(generator));
+        drawn = wk_try_gamma(dtype, shape, deviate, u, wk_fraction(wick_random_bits(generator)));
+    }
+    return drawn;
 }
 
 static void uniform_values(wick_dtype dtype, int64_t n, double *values, const uint32_t *words,
@@ -57,12 +72,13 @@ static void uniform_values(wick_dtype dtype, int64_t n, double *values, const ui
 }
 
 wick_status wick_draw(wick_generator *generator, wick_op op, double p, double q, double *result) {
-    if (op < WICK_OP_UNIFORM || op > WICK_OP_BERNOULLI)
+    if ((op < WICK_OP_UNIFORM || op > WICK_OP_BERNOULLI) && op != WICK_OP_STANDARD_GAMMA)
         return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND, "op %d is not a distribution", op);
     if (op != WICK_OP_UNIFORM)
         WK_TRY(wk_check_distribution(op, p, q));
-    if (wk_is_normal(op)) {
-        *result = wk_from_normal(op, next_deviate(generator), p, q);
+    if (wk_is_normal(op) || op == WICK_OP_STANDARD_GAMMA) {
+        *result = wk_is_normal(op) ? wk_from_normal(op, next_deviate(generator), p, q)
+                                   : next_gamma(generator, WICK_F64, p);
         return WICK_OK;
     }
     uint32_t word = wick_random_bits(generator);
@@ -139,14 +155,16 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     if (op == WICK_OP_NORMAL && dtype == WICK_F32 && wk_loops.normal_floats)
         job.floats = &values->f32;
     wk_integers integers;
-    wk_nest walk, chance_walk;
-    wk_stream stream, chances;
+    wk_nest walk, parameter_walk;
+    wk_stream stream, parameters;
     wk_nest_of(&walk, out, out);
     wk_stream_seek(&stream, &walk, out->dtype, 0);
-    if (op == WICK_OP_BERNOULLI_EACH) {
-        WK_TRY(wk_check_probabilities(context, call->operand[1]));
-        wk_nest_of(&chance_walk, call->operand[1], wk_walk_shape(context, out, call->operand[1]));
-        wk_stream_seek(&chances, &chance_walk, dtype, 0);
+    const bool one_each = wk_ops[op].scalars == 0;
+    if (one_each) {
+        WK_TRY(wk_check_parameters(context, call));
+        wk_nest_of(&parameter_walk, call->operand[1],
+                   wk_walk_shape(context, out, call->operand[1]));
+        wk_stream_seek(&parameters, &parameter_walk, dtype, 0);
     } else if (op == WICK_OP_RANDOM_INTEGERS) {
         WK_TRY(wk_integers_of(&integers, call));
     } else {
@@ -156,7 +174,7 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     for (int64_t left = wick_count(out); left > 0; left -= BATCH) {
         int64_t n = wk_min(left, BATCH);
         wick_dtype made = job.floats ? WICK_F32 : WICK_F64;
-        if (!wk_is_normal(op))
+        if (!wk_is_normal(op) && op != WICK_OP_STANDARD_GAMMA)
             wk_loops.random_words(call->with.generator, n, words);
         if (wk_is_normal(op)) {
             normal_values(call->with.generator, job, n, words);
@@ -169,12 +187,14 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
         } else if (op == WICK_OP_BERNOULLI && job.p > 0) {
             wk_loops.at_most(n, &values->u8, words, (uint32_t)fmin(job.p * 0x1p32, UINT32_MAX));
             made = WICK_BOOL;
-        } else if (op == WICK_OP_BERNOULLI_EACH) {
+        } else if (one_each) {
             wk_element buffer[BATCH];
             wk_store((char *)values, sizeof(double), WICK_F64, n,
-                     wk_stream_read(&chances, n, buffer), dtype);
+                     wk_stream_read(&parameters, n, buffer), dtype);
             for (int64_t i = 0; i < n; i++)
-                job.values[i] = wk_happens(wk_fraction(words[i]), job.values[i]);
+                job.values[i] = op == WICK_OP_STANDARD_GAMMA
+                                    ? next_gamma(call->with.generator, dtype, job.values[i])
+                                    : wk_happens(wk_fraction(words[i]), job.values[i]);
         } else {
             wk_parallel_for(wk_workers(n, wk_grain(64)), n, transform, &job);
         }

@@ -18,9 +18,10 @@ WK_EVERYWHERE float wk_remainder(float a, float b) {
 }
 
 using ::wk_lgamma, ::wk_remainder, ::wk_round;
-using std::acos, std::asin, std::atan, std::atan2, std::ceil, std::cos, std::cosh, std::exp,
-    std::exp2, std::fabs, std::floor, std::fmod, std::log, std::log1p, std::pow, std::sin,
-    std::sinh, std::sqrt, std::tan, std::tanh, std::trunc;
+using std::acos, std::asin, std::atan, std::atan2, std::ceil, std::cos, std::cosh, std::erf,
+    std::erfc, std::expm1, std::log2, std::log10, std::exp, std::exp2, std::fabs, std::floor,
+    std::fmod, std::log, std::log1p, std::pow, std::sin, std::sinh, std::sqrt, std::tan, std::tanh,
+    std::trunc;
 #define MATH(function) function
 
 // With a constant op, as the packed kernels have, the switch folds away.

@@ -20,9 +20,9 @@ struct Philox {
         key.y = wick_random_bits(generator);
     }
 
-    __device__ uint4 operator()(int64_t i) const {
+    __device__ uint4 operator()(int64_t i, unsigned trial = 0) const {
         return curand_Philox4x32_10(
-            uint4{static_cast<unsigned>(i), static_cast<unsigned>(i >> 32), 0, 0}, key);
+            uint4{static_cast<unsigned>(i), static_cast<unsigned>(i >> 32), trial, 0}, key);
     }
 };
 

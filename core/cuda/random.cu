@@ -56,6 +56,30 @@ struct Reals {
     }
 };
 
+struct Gammas {
+    Walk out, shapes;
+    Philox philox;
+
+    __device__ void operator()(int64_t i) const {
+        const double shape = load_as<double>(shapes[i], shapes.dtype);
+        double drawn = 0;
+        for (unsigned trial = 0; drawn == 0; trial++) {
+            const uint4 words = philox(i, trial);
+            const double deviate =
+                wk_radius_of(wk_fraction(words.x)) * std::cos(2 * M_PI * wk_fraction(words.y));
+            drawn = wk_try_gamma(static_cast<wick_dtype>(out.dtype), shape, deviate,
+                                 wk_fraction(words.z), wk_fraction(words.w));
+        }
+        store_as(out[i], out.dtype, drawn);
+    }
+};
+
+inline wick_status parameters_of(Walk *walk, const Run &run, const wick_call &call) {
+    WK_TRY(wk_check_parameters(&run.context, &call));
+    return walk_of(walk, call.operand[1],
+                   wk_walk_shape(run.caller, call.operand[0], call.operand[1]));
+}
+
 } // namespace drawing
 
 wick_status random(Run &run, const wick_call &call, wick_dtype dtype) {
@@ -64,15 +88,19 @@ wick_status random(Run &run, const wick_call &call, wick_dtype dtype) {
         WK_TRY(wk_integers_of(&draw.range, &call));
         return drawing::fill_pairs(run, call, draw);
     }
+    if (call.op == WICK_OP_STANDARD_GAMMA) {
+        Walk out, shapes;
+        WK_TRY(walk_of(&out, call.operand[0]));
+        WK_TRY(drawing::parameters_of(&shapes, run, call));
+        return for_each(run, wick_count(call.operand[0]),
+                        drawing::Gammas{out, shapes, Philox(call.with.generator)});
+    }
     drawing::Reals draw{};
     draw.op = call.op;
-    if (call.op == WICK_OP_BERNOULLI_EACH) {
-        WK_TRY(wk_check_probabilities(&run.context, call.operand[1]));
-        WK_TRY(walk_of(&draw.chances, call.operand[1],
-                       wk_walk_shape(run.caller, call.operand[0], call.operand[1])));
-    } else {
+    if (call.op == WICK_OP_BERNOULLI_EACH)
+        WK_TRY(drawing::parameters_of(&draw.chances, run, call));
+    else
         wk_parameters_of(&call, &draw.p, &draw.q);
-    }
     if (call.op == WICK_OP_UNIFORM)
         wk_uniform_bounds(dtype, draw.p, draw.q, &draw.least, &draw.greatest);
     return drawing::fill_pairs(run, call, draw);

@@ -1,4 +1,7 @@
 #include "front.h"
+#include "special.h"
+
+#include <inttypes.h>
 
 /* These powers have short forms, which are many times faster. */
 static bool simple_power(const wick_context *context, const wick_view *out, const wick_view *x,
@@ -88,6 +91,15 @@ wick_status wick_lerp(const wick_context *context, const wick_view *out, const w
 wick_status wick_clamp(const wick_context *context, const wick_view *out, const wick_view *x,
                        wick_scalar low, wick_scalar high) {
     return DISPATCH(CLAMP, .operand = {out, x}, .scalar = SCALARS(low, high));
+}
+
+wick_status wick_polygamma(const wick_context *context, const wick_view *out, int64_t n,
+                           const wick_view *x) {
+    if (n < 0 || n > WK_HIGHEST_POLYGAMMA)
+        return wick_fail(WICK_BAD_ARGUMENT, WICK_NO_OPERAND,
+                         "the order of polygamma must be from 0 to %d, not %" PRId64,
+                         WK_HIGHEST_POLYGAMMA, n);
+    return DISPATCH(POLYGAMMA, .operand = {out, x}, .scalar = SCALARS(wick_int(n)));
 }
 
 wick_status wick_where(const wick_context *context, const wick_view *out, const wick_view *mask,

@@ -53,6 +53,11 @@ wick_status wick_bernoulli_each(const wick_context *context, const wick_view *ou
     return DISPATCH(BERNOULLI_EACH, .operand = {out, p}, .with.generator = generator);
 }
 
+wick_status wick_standard_gamma(const wick_context *context, const wick_view *out,
+                                wick_generator *generator, const wick_view *shape) {
+    return DISPATCH(STANDARD_GAMMA, .operand = {out, shape}, .with.generator = generator);
+}
+
 wick_status wick_permutation(const wick_context *context, const wick_view *out,
                              wick_generator *generator) {
     return DISPATCH(PERMUTATION, .operand = {out}, .with.generator = generator);

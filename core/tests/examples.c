@@ -214,7 +214,9 @@ void add_special_values(const example *given) {
 
 bool is_elementary(const example *given) {
     wick_op op = given->call.op;
-    return (op >= WICK_OP_EXP && op <= WICK_OP_TANH) || op == WICK_OP_POW || op == WICK_OP_ATAN2;
+    return (op >= WICK_OP_EXP && op <= WICK_OP_TANH) ||
+           (op >= WICK_OP_EXPM1 && op <= WICK_OP_POLYGAMMA) || op == WICK_OP_POW ||
+           op == WICK_OP_ATAN2;
 }
 
 bool goes_to_blas(const example *given) {

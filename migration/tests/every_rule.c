@@ -66,6 +66,7 @@ static void on_argument_error(int argument, const char *message, void *data) {
     } while (0)
 
 #define BYTE(name) TH_CONCAT_3(Any(Byte), _, name)
+#define BOOL(name) TH_CONCAT_3(Any(Bool), _, name)
 #define LONG(name) TH_CONCAT_3(Any(Long), _, name)
 #define DOUBLE(name) TH_CONCAT_3(Any(Double), _, name)
 #define own(name) TH_CONCAT_2(name, Real)
@@ -73,6 +74,7 @@ static void on_argument_error(int argument, const char *message, void *data) {
     for (pass = 0; pass < 2 && own(start)(); own(show)(name), pass++) \
         if (setjmp(resume) == 0)
 
+static Any(Bool) * bools;
 static Any(Byte) * mask, *bytes;
 static Any(Long) * positions, *line, *indices;
 static Any(Double) * doubles;
@@ -119,6 +121,7 @@ static bool own(start)(void) {
     MAKE(OWN, o.batch, -1, 4, 2, 3, 3);
     MAKE(OWN, own(chances), 0, 2, 3, 3);
     MAKE(DOUBLE, doubles, 0, 2, 3, 3);
+    MAKE(BOOL, bools, 0, 2, 9);
     MAKE(BYTE, mask, 0, 2, 9);
     MAKE(BYTE, bytes, 5, 2, pass * 3, 3);
     MAKE(LONG, indices, 5, 2, pass * 3, 3);

@@ -7,18 +7,18 @@ CODEGEN = Path(__file__).resolve().parents[2] / "codegen"
 sys.path.insert(0, str(CODEGEN))
 
 from replacements import form_of  # noqa: E402
-from table import generic_spelling, parameters_of, read_table  # noqa: E402
+from table import generic_spelling, parameters_of, read_tables  # noqa: E402
 
 LIBRARY = sys.argv[1]
 BY_NAME = {
     **dict.fromkeys(["k", "m", "n", "lda", "ldb", "ldc"], "3"),
     **dict.fromkeys(["dim", "incx", "incy"], "one"),
-    **dict.fromkeys(["keepdim", "biased", "descending", "sorted"], "pass"),
+    **dict.fromkeys(["keepdim", "biased", "descending", "sorted", "accumulate"], "pass"),
     **dict.fromkeys(["trans", "transa", "transb"], "'t'"),
     "p": "0.5",
     "high": "7",
 }
-VECTORS = {"addmv": "c b", "addr": "a b"}
+VECTORS = {"addmv": "c b", "addr": "a b", "put": "x"}
 
 
 def argument(row, name, c_type):
@@ -29,9 +29,13 @@ def argument(row, name, c_type):
         if op.endswith("bmm") and (name in ("a", "b") or (name, op) == ("c", "baddbmm")):
             return "o.batch"
         if name == "index":
-            return "line" if op.startswith("index") else "positions"
+            return "line" if op.startswith("index") or op == "put" else "positions"
         if name == "p":
-            return "chancesFloat" if "Float" in c_type else "doubles"
+            return "doubles" if "Double" in c_type else "chancesFloat"
+        if "Bool" in c_type:
+            return "bools"
+        if name == "shape":
+            return "o.a"
         if name in ("mask", "indices"):
             return name
         return "bytes" if name == "out" and "Byte" in c_type else f"o.{name}"
@@ -43,8 +47,7 @@ def argument(row, name, c_type):
 
 
 print("static void own(run)(void) {")
-th = read_table(CODEGEN / "th.api")
-for table_row in th if LIBRARY == "TH" else read_table(CODEGEN / "thc.api", th):
+for table_row in read_tables()[LIBRARY]:
     form = form_of(table_row)
     if not form or form.arguments is None or not (LIBRARY == "TH" or form.on_device):
         continue

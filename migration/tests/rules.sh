@@ -16,7 +16,7 @@ fi
 
 compile "$@" -o legacy
 $run ./legacy >expected
-expect 0 'rewritten: 1[0-9][0-9]. Skipped: 0' wick-migrate rewrite --write calls.h
+expect 0 'rewritten: [12][0-9][0-9]. Skipped: 0' wick-migrate rewrite --write calls.h
 compile "$@" -lwick -o mixed
 $run ./mixed | diff expected -
 CC=${CXX:?} compile -x c++ "$@" -lwick -o mixed

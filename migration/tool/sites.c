@@ -10,6 +10,8 @@ static const char *split_arguments(const source *code, site *self, bool template
         const token *next = token_at(code, i);
         if (next->kind == DIRECTIVE || next->kind == END)
             return "there is a directive among its arguments";
+        if (!next->in_macro && token_in(code, i, "#"))
+            return "there is a stray # among its arguments";
         if (templates && template_end(code, i))
             i = template_end(code, i) - 1;
         if (next->depth != depth || !token_in(code, i, ", )"))

@@ -56,14 +56,14 @@ static th_status joined_size(long *size, int rank, th_tensor *const *input, int 
 }
 
 th_status th_concatenate(wick_dtype dtype, th_tensor *out, th_tensor *const *input, int count,
-                         int dim) {
+                         int dim, int index_base) {
     /* Joining along a new dimension pads the shapes with ones, but a wild one is a mistake. */
-    enum { LAST = -1 - TH_INDEX_BASE, MOST_PADDING = 1024 };
+    enum { MOST_PADDING = 1024 };
     TH_REQUIRE(count > 0, 3, "invalid number of inputs %d", count);
     int rank = 1;
     for (int i = 0; i < count; i++)
         rank = THMax(rank, input[i]->nDimension);
-    dim = dim == LAST ? rank - 1 : dim;
+    dim = dim == -1 - index_base ? rank - 1 : dim;
     TH_REQUIRE(dim >= 0 && dim - rank < MOST_PADDING, 4, "invalid dimension %ld",
                (long)dim + TH_INDEX_BASE);
     rank = THMax(rank, dim + 1);

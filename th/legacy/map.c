@@ -34,6 +34,24 @@ th_status th_map_value(wick_dtype dtype, wick_op op, th_tensor *out, const th_te
     return th_finish(status, TH_PLAIN, &result, NULL);
 }
 
+th_status th_map_scaled(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *a,
+                        const void *value, wick_scalar alpha) {
+    TH_RESULT(result, a->nDimension);
+    TH_TRY(th_plan_like(&result, dtype, out, a));
+    const wick_call call = {
+        .op = op,
+        .operand = {TH_PLANNED(result), TH_VIEW(a), TH_ARGUMENT(th_single(value, dtype))},
+        .scalar = &alpha};
+    return th_finish(wick_dispatch(TH_CONTEXT, &call), TH_PLAIN, &result, NULL);
+}
+
+th_status th_polygamma(wick_dtype dtype, th_tensor *out, long n, const th_tensor *a) {
+    TH_RESULT(result, a->nDimension);
+    TH_TRY(th_plan_like(&result, dtype, out, a));
+    return th_finish(wick_polygamma(TH_CONTEXT, TH_PLANNED(result), n, TH_VIEW(a)), TH_PLAIN,
+                     &result, NULL);
+}
+
 th_status th_cross(wick_dtype dtype, th_tensor *out, const th_tensor *a, const th_tensor *b,
                    int dim) {
     TH_REQUIRE(th_same_size(a, b), TH_PLAIN, "inconsistent tensor sizes %s and %s", TH_SHAPE(a),

@@ -1,7 +1,8 @@
 /* TH's computing functions, each once for all types. A helper checks what the core cannot know,
  * such as which argument an error belongs to, plans its results, and calls the core.
  *
- * A row of codegen/th.api names a helper as its kind, and passes its parameters by these names. */
+ * A row of codegen/th.api names a helper as its kind, and passes its parameters by these names.
+ * Given indices count from `index_base`, and returned ones from 0. */
 #ifndef TH_LEGACY_OPS_H
 #define TH_LEGACY_OPS_H
 
@@ -17,7 +18,7 @@ th_status th_contiguous(wick_dtype dtype, th_tensor *x, th_tensor **result);
 th_status th_free_copy_to(wick_dtype dtype, th_tensor *x, th_tensor *out);
 th_status th_reshape(wick_dtype dtype, th_tensor *out, const th_tensor *x, const th_storage *size);
 th_status th_concatenate(wick_dtype dtype, th_tensor *out, th_tensor *const *input, int count,
-                         int dim);
+                         int dim, int index_base);
 
 /* map.c. The result takes the shape of `a`. With `to_bytes`, it is a byte tensor. */
 th_status th_map(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *a,
@@ -25,6 +26,9 @@ th_status th_map(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *
                  int argument);
 th_status th_map_value(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *a,
                        wick_scalar value, bool value_first, bool to_bytes);
+th_status th_map_scaled(wick_dtype dtype, wick_op op, th_tensor *out, const th_tensor *a,
+                        const void *value, wick_scalar alpha);
+th_status th_polygamma(wick_dtype dtype, th_tensor *out, long n, const th_tensor *a);
 th_status th_cross(wick_dtype dtype, th_tensor *out, const th_tensor *a, const th_tensor *b,
                    int dim);
 
@@ -53,15 +57,18 @@ th_status th_histogram(wick_dtype dtype, th_tensor *out, const th_tensor *x, lon
 
 /* index.c. A NULL `x` writes `value`. */
 th_status th_index_select(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim,
-                          const th_tensor *index);
+                          const th_tensor *index, int index_base);
 th_status th_index_write(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                         const th_tensor *x, bool adds);
+                         const th_tensor *x, bool adds, int index_base);
 th_status th_index_fill(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                        wick_scalar value);
+                        wick_scalar value, int index_base);
 th_status th_gather(wick_dtype dtype, th_tensor *out, const th_tensor *x, int dim,
-                    const th_tensor *index);
+                    const th_tensor *index, int index_base);
 th_status th_scatter(wick_dtype dtype, th_tensor *out, int dim, const th_tensor *index,
-                     const th_tensor *x, wick_scalar value, bool adds);
+                     const th_tensor *x, wick_scalar value, bool adds, int index_base);
+th_status th_take(wick_dtype dtype, th_tensor *out, const th_tensor *x, const th_tensor *index);
+th_status th_put(wick_dtype dtype, th_tensor *out, const th_tensor *index, const th_tensor *x,
+                 int accumulate);
 th_status th_masked_write(wick_dtype dtype, th_tensor *out, const th_tensor *mask,
                           const th_tensor *x, wick_scalar value);
 th_status th_masked_select(wick_dtype dtype, th_tensor *out, const th_tensor *x,
@@ -135,6 +142,8 @@ th_status th_bernoulli_each(wick_dtype dtype, th_tensor *out, wick_generator *ge
 th_status th_normal_each(wick_dtype dtype, th_tensor *out, wick_generator *generator,
                          const th_tensor *means, double mean, const th_tensor *deviations,
                          double deviation);
+th_status th_standard_gamma(wick_dtype dtype, th_tensor *out, wick_generator *generator,
+                            const th_tensor *shape);
 th_status th_permutation(wick_dtype dtype, th_tensor *out, wick_generator *generator, long count);
 th_status th_multinomial(wick_dtype dtype, th_tensor *out, wick_generator *generator,
                          const th_tensor *weights, int samples, int replace);
@@ -144,14 +153,6 @@ th_status th_alias_draw(wick_dtype dtype, th_tensor *out, wick_generator *genera
                         const th_tensor *alias, const th_tensor *keep);
 th_status th_save_generator(const wick_generator *generator, th_tensor *out);
 th_status th_restore_generator(wick_generator *generator, const th_tensor *state);
-
-/* The core's indices count from 0. A NULL tensor is allowed. */
-static inline th_status th_rebase(const th_tensor *indices) {
-    if (!TH_RETURNED_BASE || !indices)
-        return TH_OK;
-    const wick_view *view = TH_VIEW_AS(WICK_I64, indices);
-    return th_core(wick_add_scalar(TH_CONTEXT, view, view, wick_int(TH_RETURNED_BASE)), TH_PLAIN);
-}
 
 static inline th_status th_check_rank(const th_tensor *tensor, int rank, const char *name,
                                       int argument) {

@@ -69,6 +69,14 @@ th_status th_normal_each(wick_dtype dtype, th_tensor *out, wick_generator *gener
     return th_finish(status, status == WICK_BAD_ARGUMENT ? 2 : TH_PLAIN, &result, NULL);
 }
 
+th_status th_standard_gamma(wick_dtype dtype, th_tensor *out, wick_generator *generator,
+                            const th_tensor *shape) {
+    TH_RESULT(result, shape->nDimension);
+    TH_TRY(th_plan_like(&result, dtype, out, shape));
+    return th_finish(wick_standard_gamma(TH_CONTEXT, TH_PLANNED(result), generator, TH_VIEW(shape)),
+                     TH_PLAIN, &result, NULL);
+}
+
 th_status th_permutation(wick_dtype dtype, th_tensor *out, wick_generator *generator, long count) {
     TH_REQUIRE(count > 0, 1, "the length must be strictly positive, not %ld", count);
     TH_RESULT(result, 1);
@@ -90,10 +98,9 @@ th_status th_multinomial(wick_dtype dtype, th_tensor *out, wick_generator *gener
     int64_t dims[2][WICK_DIMS(2)];
     for (int i = 0; i < 2 && rank == 1; i++)
         TH_TRY(th_core(wick_unsqueeze(&view[i], dims[i], &view[i], 0, 1), TH_PLAIN));
-    TH_TRY(th_finish(
+    return th_finish(
         wick_multinomial(TH_CONTEXT, &view[0], generator, &view[1], replace ? WICK_REPLACE : 0), 2,
-        &result, NULL));
-    return th_rebase(out);
+        &result, NULL);
 }
 
 th_status th_alias_setup(wick_dtype dtype, const th_tensor *weights, th_tensor *alias,
@@ -110,10 +117,9 @@ th_status th_alias_setup(wick_dtype dtype, const th_tensor *weights, th_tensor *
 
 th_status th_alias_draw(wick_dtype dtype, th_tensor *out, wick_generator *generator,
                         const th_tensor *alias, const th_tensor *keep) {
-    TH_TRY(th_core(wick_alias_draw(TH_CONTEXT, TH_VIEW_AS(WICK_I64, out), generator,
+    return th_core(wick_alias_draw(TH_CONTEXT, TH_VIEW_AS(WICK_I64, out), generator,
                                    TH_VIEW_AS(WICK_I64, alias), TH_VIEW(keep)),
-                   TH_PLAIN));
-    return th_rebase(out);
+                   TH_PLAIN);
 }
 
 static const long state_bytes = sizeof(wick_generator);

@@ -66,9 +66,8 @@ static th_status run_along(wick_dtype dtype, wick_call call, th_tensor *out, th_
     call.operand[0] = TH_PLANNED(values);
     call.operand[1] = indices ? TH_PLANNED(positions) : NULL;
     call.operand[wick_op_describe(call.op)->outputs] = TH_VIEW(x);
-    TH_TRY(th_finish(wick_dispatch(TH_CONTEXT, &call), TH_PLAIN, &values,
-                     indices ? &positions : NULL));
-    return th_rebase(indices);
+    return th_finish(wick_dispatch(TH_CONTEXT, &call), TH_PLAIN, &values,
+                     indices ? &positions : NULL);
 }
 
 th_status th_reduce(wick_dtype dtype, wick_op op, th_tensor *out, th_tensor *indices,

@@ -52,6 +52,10 @@
     X(EXP, 1, SLEEF(exp)(a)) \
     X(LOG, 1, SLEEF(log)(a)) \
     X(LOG1P, 1, typed(mend)(SLEEF(log1p)(a), a, MATH(log1p))) \
+    X(EXPM1, 1, typed(mend)(SLEEF(expm1)(a), a, MATH(expm1))) \
+    X(LOG2, 1, SLEEF(log2)(a)) \
+    X(LOG10, 1, SLEEF(log10)(a)) \
+    X(ERF, 1, SLEEF(erf)(a)) \
     X(SIGMOID, 1, 1 / (1 + SLEEF(exp)(-a))) \
     X(SIN, 1, SLEEF(sin)(a)) \
     X(COS, 1, SLEEF(cos)(a)) \

@@ -34,8 +34,8 @@ wick_status wick_blas_gemm(const wick_context *context, wick_dtype dtype, wick_d
                            wick_scalar alpha, const void *a, int64_t lda, const void *b,
                            int64_t ldb, wick_scalar beta, void *c, int64_t ldc);
 
-/* Any element-wise op of two inputs, on dense host arrays. It is the cheapest way to short ones.
- * `scalar` is the op's own, if it has one; or if `b` is NULL, the second input. */
+/* Any element-wise op of one or two inputs, on dense host arrays. It is the cheapest way to short
+ * ones. `scalar` is the op's own, if it has one; or if `b` is NULL, any second input. */
 wick_status wick_array_map(const wick_context *context, wick_op op, wick_dtype dtype, void *out,
                            const void *a, const void *b, wick_scalar scalar, int64_t n);
 

@@ -56,6 +56,10 @@ wick_status wick_lerp(const wick_context *context, const wick_view *out, const w
 wick_status wick_clamp(const wick_context *context, const wick_view *out, const wick_view *x,
                        wick_scalar low, wick_scalar high);
 
+/* The derivative of digamma of order `n`, from 0 to 1000. */
+wick_status wick_polygamma(const wick_context *context, const wick_view *out, int64_t n,
+                           const wick_view *x);
+
 /* out = mask ? a : b */
 wick_status wick_where(const wick_context *context, const wick_view *out, const wick_view *mask,
                        const wick_view *a, const wick_view *b);

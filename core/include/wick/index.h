@@ -35,6 +35,13 @@ wick_status wick_index_add(const wick_context *context, const wick_view *out, in
 wick_status wick_index_fill(const wick_context *context, const wick_view *out, int dim,
                             const wick_view *index, wick_scalar value);
 
+/* out[i] = x[index[i]]; and out[index[i]] = x[i], or += with `accumulate`. Each operand counts as
+ * its elements in row-major order. Positions count from 0 under any convention, or back from -1. */
+wick_status wick_take(const wick_context *context, const wick_view *out, const wick_view *x,
+                      const wick_view *index);
+wick_status wick_put(const wick_context *context, const wick_view *out, const wick_view *index,
+                     const wick_view *x, bool accumulate);
+
 /* Sets the elements under the mask, which broadcasts, to `value`. */
 wick_status wick_masked_fill(const wick_context *context, const wick_view *out,
                              const wick_view *mask, wick_scalar value);

@@ -33,8 +33,12 @@ bool wick_generator_is_valid(const wick_generator *generator);
 /* The next 32 bits of the stream. */
 uint32_t wick_random_bits(wick_generator *generator);
 
-/* One draw from WICK_OP_UNIFORM, NORMAL, LOG_NORMAL, CAUCHY, EXPONENTIAL, GEOMETRIC or BERNOULLI,
- * as filling one f64 would give. `q` is ignored if the distribution has one parameter. */
+/* The next 64, of which the earlier are the high half. */
+uint64_t wick_random_bits64(wick_generator *generator);
+
+/* One draw from WICK_OP_UNIFORM, NORMAL, LOG_NORMAL, CAUCHY, EXPONENTIAL, GEOMETRIC, BERNOULLI or
+ * STANDARD_GAMMA, as filling one f64 would give. `q` is ignored if the distribution has one
+ * parameter. */
 wick_status wick_draw(wick_generator *generator, wick_op op, double p, double q, double *result);
 
 /* Integers from `low` up to, but not including, `high`, which an integer dtype must be able to
@@ -75,6 +79,11 @@ wick_status wick_bernoulli(const wick_context *context, const wick_view *out,
                            wick_generator *generator, double p);
 wick_status wick_bernoulli_each(const wick_context *context, const wick_view *out,
                                 wick_generator *generator, const wick_view *p);
+
+/* Gamma with a scale of 1 and a shape for each element, which is positive and finite. A draw is at
+ * least the dtype's least normal number. */
+wick_status wick_standard_gamma(const wick_context *context, const wick_view *out,
+                                wick_generator *generator, const wick_view *shape);
 
 /* 0 to n - 1 in a random order, in a vector of n whose dtype holds them exactly. */
 wick_status wick_permutation(const wick_context *context, const wick_view *out,

@@ -39,11 +39,15 @@ static wick_status draw(wick_op op, const wick_view *out) {
     wick_call call = {.op = op, .operand = {out}, .scalar = scalars, .with.generator = &generator};
     if (op == WICK_OP_BERNOULLI_EACH)
         call.operand[1] = placed(ARRAY(WICK_F32, (DRAWS), 0, 0.25, 1), out->device);
+    if (op == WICK_OP_STANDARD_GAMMA)
+        call.operand[1] = placed(ARRAY(WICK_F32, (DRAWS), 0.3, 4), out->device);
     return wick_dispatch(NULL, &call);
 }
 
 static const wick_view *sample(wick_op op, wick_device device) {
-    const wick_view *host = ARRAY(op > WICK_OP_PERMUTATION ? WICK_I64 : WICK_F32, (DRAWS), 0),
+    const wick_view *host = ARRAY(op > WICK_OP_PERMUTATION && op <= WICK_OP_ALIAS_DRAW ? WICK_I64
+                                                                                       : WICK_F32,
+                                  (DRAWS), 0),
                     *out = placed(host, device);
     OK(draw(op, out));
     OK(wick_copy(NULL, host, out));
@@ -86,5 +90,7 @@ END_TEST
 void add_tests(TCase *tests) {
     use_devices(tests);
     tcase_add_loop_test(tests, draws_follow_the_cpus_distribution, WICK_OP_RANDOM_INTEGERS,
-                        WICK_OP_COUNT);
+                        WICK_OP_ALIAS_DRAW + 1);
+    tcase_add_loop_test(tests, draws_follow_the_cpus_distribution, WICK_OP_STANDARD_GAMMA,
+                        WICK_OP_STANDARD_GAMMA + 1);
 }

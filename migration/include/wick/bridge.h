@@ -34,6 +34,7 @@ template <class T> struct wick_room_ {
 #endif
 
 #define WICK_LEGACY_TYPES_(X, name, Place, Single) \
+    X(name, Place##Bool, WICK_BOOL) \
     X(name, Place##Byte, WICK_U8) \
     X(name, Place##Char, WICK_DTYPE_OF(char)) \
     X(name, Place##Short, WICK_I16) \

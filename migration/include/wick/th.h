@@ -41,7 +41,7 @@ static inline const wick_context *wick_th_context(void) {
 /* Raises a failure of the core as a TH error. */
 #define wick_th_check(...) wick_raise_(__VA_ARGS__, __FILE__, __LINE__)
 
-/* The dtype of one of TH's element types, other than half. */
+/* The dtype of one of TH's element types, other than half and bool. */
 #define WICK_DTYPE_OF(type) \
     ((type)0.5 > 0       ? (sizeof(type) == 4 ? WICK_F32 : WICK_F64) \
      : sizeof(type) == 1 ? ((type)-1 > 0 ? WICK_U8 : WICK_I8) \

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,9 +40,24 @@
 #define M_PI 3.14159265358979323846
 #endif
 
-/* What the elements of index tensors count from. */
+/* What the elements of index tensors count from: 1 as in Torch7, or 0 as in PyTorch. Each function
+ * that depends on it has a twin, to which its name is bound when the base is 0. */
 #ifndef TH_INDEX_BASE
 #define TH_INDEX_BASE 1
+#endif
+#if TH_INDEX_BASE == 0
+#define TH_BY_INDEX_BASE(name) __asm__(TH_CONCAT_STRING_2(name, _from0))
+#elif TH_INDEX_BASE == 1
+#define TH_BY_INDEX_BASE(name)
+#else
+#error "TH_INDEX_BASE must be 0 or 1"
+#endif
+
+/* This leaves the name `bool` to a client in C. */
+#ifdef __cplusplus
+typedef bool THBool;
+#else
+__extension__ typedef _Bool THBool;
 #endif
 
 /* A handler may longjmp, throw or return. The library holds nothing when it calls one. */

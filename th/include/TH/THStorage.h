@@ -16,10 +16,16 @@
 #include "THGenerateAllTypes.h"
 
 #include "generic/THStorage.h"
+#include "THGenerateBoolType.h"
+
+#include "generic/THStorage.h"
 #include "THGenerateHalfType.h"
 
 #include "generic/THStorageCopy.h"
 #include "THGenerateAllTypes.h"
+
+#include "generic/THStorageCopy.h"
+#include "THGenerateBoolType.h"
 
 #include "generic/THStorageCopy.h"
 #include "THGenerateHalfType.h"

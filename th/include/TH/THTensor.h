@@ -14,10 +14,16 @@
 #include "THGenerateAllTypes.h"
 
 #include "generic/THTensor.h"
+#include "THGenerateBoolType.h"
+
+#include "generic/THTensor.h"
 #include "THGenerateHalfType.h"
 
 #include "generic/THTensorCopy.h"
 #include "THGenerateAllTypes.h"
+
+#include "generic/THTensorCopy.h"
+#include "THGenerateBoolType.h"
 
 #include "generic/THTensorCopy.h"
 #include "THGenerateHalfType.h"
@@ -25,13 +31,24 @@
 #include "generic/THTensorRandom.h"
 #include "THGenerateAllTypes.h"
 
+#include "generic/THTensorRandom.h"
+#include "THGenerateBoolType.h"
+
 #include "generic/THTensorMath.h"
 #include "THGenerateAllTypes.h"
+
+#include "generic/THTensorMath.h"
+#include "THGenerateBoolType.h"
 
 #include "generic/THTensorConv.h"
 #include "THGenerateAllTypes.h"
 
 #include "generic/THTensorLapack.h"
 #include "THGenerateFloatTypes.h"
+
+/* For clients from before reductions took `keepdim`. */
+#ifdef TH_NO_KEEPDIM
+#include "THNoKeepdim.h"
+#endif
 
 #endif

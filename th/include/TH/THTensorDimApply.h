@@ -2,7 +2,8 @@
  *
  * The tensors' other sizes must agree. For a tensor X, the body sees X_data, X_size and X_stride:
  * the slice's first element, length and step. `break` ends the loop. The first dimension varies
- * fastest.
+ * fastest. As in PyTorch's fork, TH_TENSOR_DIM_APPLY3 may be given a macro before its body, which
+ * checks the sizes instead.
  *
  * The loops allocate nothing, so a body may longjmp out of them. TH_TENSOR_DIM_APPLY_counter is
  * NULL, and exists for bodies that THFree it before they raise an error. */
@@ -93,11 +94,22 @@ static inline ptrdiff_t THDimApply_offset_(const long *size, const long *stride,
         } \
     }
 
-#define TH_TENSOR_DIM_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, ...) \
+#define TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM(A, B, C, DIM) \
+    if (!THDimApply_agree_((A)->nDimension, (A)->size, (B)->nDimension, (B)->size, DIM) || \
+        !THDimApply_agree_((A)->nDimension, (A)->size, (C)->nDimension, (C)->size, DIM)) \
+        TH_TENSOR_DIM_APPLY_hasFinished = 1;
+
+#define TH_DIM_APPLY3_(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, CHECK, ...) \
     { \
+        int TH_TENSOR_DIM_APPLY_i = 0; \
         TH_DIM_APPLY_START_(A, DIM) \
-        TH_DIM_APPLY_CHECK_(A, B) \
-        TH_DIM_APPLY_CHECK_(A, C) \
+        (void)TH_TENSOR_DIM_APPLY_i; \
+        if (A##_slices_ && \
+            ((B)->nDimension != (A)->nDimension || (C)->nDimension != (A)->nDimension)) { \
+            TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM(A, B, C, A##_dim_) \
+        } else if (A##_slices_) { \
+            CHECK(A, B, C, A##_dim_) \
+        } \
         TH_DIM_APPLY_LOOP_(A) { \
             TH_DIM_APPLY_SLICE_(A, TYPE_A, A) \
             TH_DIM_APPLY_SLICE_(A, TYPE_B, B) \
@@ -106,5 +118,17 @@ static inline ptrdiff_t THDimApply_offset_(const long *size, const long *stride,
             } \
         } \
     }
+
+/* Telling eight arguments from nine takes extensions, of which a client should hear nothing. */
+#if __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+#define TH_DIM_APPLY3_UNCHECKED_(...) TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM, __VA_ARGS__
+#define TH_DIM_APPLY3_UNCHECKED_NOT_(...) __VA_ARGS__,
+#define TH_DIM_APPLY3_EXPANDED_(...) TH_DIM_APPLY3_(__VA_ARGS__)
+#define TH_TENSOR_DIM_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, EIGHTH, ...) \
+    TH_DIM_APPLY3_EXPANDED_(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, \
+                            TH_CONCAT_2(TH_DIM_APPLY3_UNCHECKED_, __VA_OPT__(NOT_))(EIGHTH) \
+                                __VA_ARGS__)
 
 #endif

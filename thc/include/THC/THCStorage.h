@@ -17,4 +17,7 @@
 #include "generic/THCStorage.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCStorage.h"
+#include "THCGenerateBoolType.h"
+
 #endif

@@ -7,4 +7,7 @@
 #include "generic/THCStorageCopy.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCStorageCopy.h"
+#include "THCGenerateBoolType.h"
+
 #endif

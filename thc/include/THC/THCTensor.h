@@ -16,4 +16,7 @@ typedef struct THCDescBuff {
 #include "generic/THCTensor.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCTensor.h"
+#include "THCGenerateBoolType.h"
+
 #endif

@@ -8,4 +8,7 @@
 #include "generic/THCTensorCopy.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCTensorCopy.h"
+#include "THCGenerateBoolType.h"
+
 #endif

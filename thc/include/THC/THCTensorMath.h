@@ -8,6 +8,14 @@
 #include "generic/THCTensorMath.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCTensorMath.h"
+#include "THCGenerateBoolType.h"
+
 /* @PROTOTYPES@ */
+
+/* For clients from before reductions took `keepdim`. */
+#ifdef TH_NO_KEEPDIM
+#include "THCNoKeepdim.h"
+#endif
 
 #endif

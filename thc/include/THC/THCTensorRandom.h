@@ -7,6 +7,9 @@
 #include "generic/THCTensorRandom.h"
 #include "THCGenerateAllTypes.h"
 
+#include "generic/THCTensorRandom.h"
+#include "THCGenerateBoolType.h"
+
 /* The cuRAND states are for clients' kernels, and are made by THCRandom_generatorStates. */
 typedef struct _Generator {
     struct curandStateMtgp32 *gen_states;

@@ -96,6 +96,7 @@ THC_TENSOR_UTILS(THCudaShortTensor, short, long);
 THC_TENSOR_UTILS(THCudaIntTensor, int, long);
 THC_TENSOR_UTILS(THCudaLongTensor, long, long);
 THC_TENSOR_UTILS(THCudaHalfTensor, half, float);
+THC_TENSOR_UTILS(THCudaBoolTensor, bool, long);
 THC_TENSOR_UTILS(THCudaTensor, float, float);
 THC_TENSOR_UTILS(THCudaDoubleTensor, double, double);
 #undef THC_TENSOR_UTILS
