@@ -19,6 +19,8 @@ PY_LOG_COMPILER = $(PYTHON)
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-static
+
 .PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz docs
 
 include core/Makefile.inc
@@ -31,6 +33,8 @@ if CUDA
 include thc/Makefile.inc
 endif
 include migration/Makefile.inc
+include pytorch/Makefile.inc
+include packaging/Makefile.inc
 include examples/Makefile.inc
 include bench/Makefile.inc
 if TESTING

@@ -38,7 +38,7 @@ AM_COND_IF([MIGRATE], [WICK_REQUIRE([MIGRATE], [gio-2.0 libcjson libelf],
                                     [libglib2.0-dev, libcjson-dev and libelf-dev])])
 
 AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without Check and libffi])])
-AM_CONDITIONAL([TESTING], [test "$enable_tests" != no])
+AM_CONDITIONAL([TESTING], [test "$enable_tests" != no && test "$enable_shared" = yes])
 AM_COND_IF([TESTING], [WICK_REQUIRE([CHECK], [check], [check])
                        WICK_REQUIRE([FFI], [libffi], [libffi-dev])])
 
@@ -76,5 +76,13 @@ WICK_CUDA
 AC_ARG_VAR([NVCCFLAGS], [more flags for nvcc])
 AM_CONDITIONAL([SIMULATOR], [test -n "$CUDA_ROOT" && test "$host_cpu" = x86_64])
 
-AC_CONFIG_FILES([Makefile])
+dnl libTHC repeats libTH's inner names, and the census is preloaded, so both are only ever shared.
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+AM_COND_IF([SHARED], [LIBRARY_SUFFIX=.so], [LIBRARY_SUFFIX=.a
+    AM_COND_IF([CUDA], [AC_MSG_ERROR([--disable-shared needs --without-cuda])])])
+AC_SUBST([LIBRARY_SUFFIX])
+AC_SUBST([PRIVATE_LIBS], ["$OPENBLAS_LIBS $SLEEF_LIBS $OPENMP_CFLAGS -lm"])
+
+AC_CONFIG_FILES([Makefile packaging/WickConfig.cmake packaging/WickConfigVersion.cmake
+    packaging/wick.pc packaging/wick-pytorch.pc packaging/wick-th.pc packaging/wick-thc.pc])
 AC_OUTPUT

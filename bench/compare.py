@@ -23,7 +23,9 @@ SIZES = (
 def parse_size(text: str) -> Size:
     found = re.fullmatch(r"(float|double|int):(\d+)(:dense)?", text)
     if not found or int(found[2]) < 4:
-        raise argparse.ArgumentTypeError(f"{text} is not like float:256, int:48 or double:900:dense")
+        raise argparse.ArgumentTypeError(
+            f"{text} is not like float:256, int:48 or double:900:dense"
+        )
     return Size(found[1], int(found[2]), bool(found[3]))
 
 

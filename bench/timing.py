@@ -95,7 +95,11 @@ def measure(
         first = True
         for name, group in wick.groups.items():
             bulk = group in ("bulk", "dense")
-            if bulk == (size.side == 4) or (size.dense_only and group != "dense") or not wanted(name):
+            if (
+                bulk == (size.side == 4)
+                or (size.dense_only and group != "dense")
+                or not wanted(name)
+            ):
                 continue
             timers: dict[str, Callable[[int], float]] = {
                 library: partial(each.ask, "time", name)

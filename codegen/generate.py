@@ -1,4 +1,4 @@
-"""Generates the headers, wrappers and export lists of libTH and libTHC, and what serves migration."""
+"""Generates the headers, wrappers and export lists of libTH and libTHC, and migration rules."""
 
 from __future__ import annotations
 

@@ -14,7 +14,8 @@ from table import Row, generic_spelling, parameters_of
 # What a client writes in place of a call, and needs the library or its headers for.
 MACROS = {
     "TH": "THError THArgCheck THArgCheckWithCleanup THAssert THAssertMsg TH_TENSOR_APPLY "
-    "TH_TENSOR_APPLY2 TH_TENSOR_APPLY3 TH_TENSOR_DIM_APPLY TH_TENSOR_DIM_APPLY2 TH_TENSOR_DIM_APPLY3",
+    "TH_TENSOR_APPLY2 TH_TENSOR_APPLY3 TH_TENSOR_DIM_APPLY TH_TENSOR_DIM_APPLY2 "
+    "TH_TENSOR_DIM_APPLY3",
     "THC": "THCudaCheck THCudaCheckWarn THCublasCheck THCusparseCheck THCAssertSameGPU",
 }
 
@@ -111,7 +112,9 @@ def rules_file(tables: dict[str, list[Row]]) -> str:
         if (generic := generic_spelling(row.name)) != row.name:
             names.append((generic, len(rules), 0))
         for each in row.instances():
-            names.append((each.name, len(rules), elements.index(each.element) + 1 if each.element else 0))
+            names.append(
+                (each.name, len(rules), elements.index(each.element) + 1 if each.element else 0)
+            )
         rules.append(_rule(library, row))
     for library, macros in MACROS.items():
         for macro in macros.split():
@@ -134,15 +137,17 @@ def docs_table(tables: dict[str, list[Row]]) -> str:
     """A line for each core function, so that the page stays short."""
     lines = [
         "# From each legacy function to its core call\n",
-        "This page is generated from the API tables; `make docs` renews it. A name in **bold** is one",
-        "that `wick-migrate` rewrites. `{T}` and `{S}` stand for element types, and `{C}` for THC's.",
-        "A function that is not here, such as those of `THFile` and `THCState`, has no like in the core.",
+        "This page is generated from the API tables; `make docs` renews it. `wick-migrate`",
+        "rewrites the names in **bold**. `{T}` and `{S}` stand for element types, and `{C}` for",
+        "THC's. The core has nothing like the functions that are not here, such as `THFile`'s.",
     ]
     for library, rows in tables.items():
         groups: dict[str, list[str]] = {}
         for row in rows:
             if form := form_of(row):
-                name = re.sub(r"^TH\{T\}Tensor_" if library == "TH" else r"^TH\{C\}Tensor_", "", row.name)
+                name = re.sub(
+                    r"^TH\{T\}Tensor_" if library == "TH" else r"^TH\{C\}Tensor_", "", row.name
+                )
                 mark = "**" if _automatic(library, form) else ""
                 groups.setdefault(form.function, []).append(f"{mark}`{name}`{mark}")
         prefix = "TH{T}Tensor_" if library == "TH" else "TH{C}Tensor_"

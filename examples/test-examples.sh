@@ -1,8 +1,8 @@
 #!/bin/sh
-# The examples run and give the right answers.
+# The examples run and give the right answers. An argument names the folder that they were built in.
 set -eu
-[ "$(examples/core)" = "$(printf '1 5\n5 100')" ]
-examples/train 300 | awk '
+[ "$("${1:-examples}/core")" = "$(printf '1 5\n5 100')" ]
+"${1:-examples}/train" 300 | awk '
     { print }
     $2 == 1 { first = $4 }
     $2 == 250 { later = $4 }

@@ -1,6 +1,9 @@
 # One wick-run is for the installed library, and one for the library in the build tree.
+if SHARED
 bin_SCRIPTS = migration/wick-run
 noinst_SCRIPTS = wick-run
+pkglib_LTLIBRARIES = wick-census.la
+endif
 CLEANFILES += $(bin_SCRIPTS) $(noinst_SCRIPTS)
 EXTRA_DIST += migration/wick-run.in
 
@@ -20,7 +23,6 @@ wickinclude_HEADERS += migration/include/wick/bridge.h migration/include/wick/th
 BRIDGE_INCLUDES = $(WICK_INCLUDES) -I$(srcdir)/migration/include -Igenerated/include \
 	-I$(srcdir)/generated/include $(TH_INCLUDES)
 
-pkglib_LTLIBRARIES = wick-census.la
 wick_census_la_SOURCES = generated/th-census.c migration/census/census.c migration/census/census.h
 wick_census_la_CPPFLAGS = $(WICK_CPPFLAGS) -I$(srcdir)/migration/census $(TH_INCLUDES)
 wick_census_la_CFLAGS = $(AM_CFLAGS) -fno-var-tracking

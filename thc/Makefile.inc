@@ -28,7 +28,8 @@ libTHC_la_CPPFLAGS = $(WICK_CPPFLAGS) -I$(srcdir)/thc -I$(srcdir)/th $(THC_INCLU
 	$(WICK_INCLUDES)
 libTHC_la_CFLAGS = $(AM_CFLAGS) $(LIBRARY_CFLAGS) -fno-var-tracking
 libTHC_la_LIBADD = libTH.la libwick-cuda.la libwick.la $(CUDA_LIBS) -lcublas -lcusparse
-libTHC_la_LDFLAGS = -version-info 0:0:0 -no-undefined -R$(CUDA_ROOT)/lib64 -Wl,-Bsymbolic-functions \
+libTHC_la_LDFLAGS = -version-info 0:0:0 -shared -no-undefined -R$(CUDA_ROOT)/lib64 \
+	-Wl,-Bsymbolic-functions \
 	-Wl,--version-script=`test -f generated/libTHC.map || echo $(srcdir)/`generated/libTHC.map
 EXTRA_libTHC_la_DEPENDENCIES = generated/libTHC.map
 

@@ -150,10 +150,7 @@ static void check_pointers(const void *arguments, size_t bytes) {
     for (size_t at = 0; at + sizeof(char *) <= bytes; at += sizeof(char *)) {
         char *word;
         std::memcpy(&word, static_cast<const char *>(arguments) + at, sizeof word);
-        // GCC leaves the padding at the end of a lambda uncleared, beside a small integer.
-        const bool is_padded_integer =
-            static_cast<uint32_t>(reinterpret_cast<uintptr_t>(word)) < 256;
-        if (!is_padded_integer && (owner_of(word) != HOST || is_mapped(word)))
+        if (owner_of(word) != HOST || is_mapped(word))
             require_on_device({word});
     }
 }

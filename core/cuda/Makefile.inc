@@ -30,7 +30,7 @@ CUDA_INCLUDES = -isystem $(CUDA_ROOT)/include
 CUDA_LIBS = -L$(CUDA_ROOT)/lib64 -lcudart
 nodist_EXTRA_libwick_cuda_la_SOURCES = links-as.cpp
 libwick_cuda_la_LIBADD = libwick.la $(CUDA_LIBS) -lcublas -lcusolver
-libwick_cuda_la_LDFLAGS = -version-info 0:0:0 -no-undefined -R$(CUDA_ROOT)/lib64 \
+libwick_cuda_la_LDFLAGS = -version-info 0:0:0 -shared -no-undefined -R$(CUDA_ROOT)/lib64 \
 	-Wl,--version-script=$(srcdir)/core/cuda/libwick-cuda.map
 EXTRA_DIST += core/cuda/libwick-cuda.map
 
@@ -40,8 +40,8 @@ WICK_NVCCFLAGS = -std=c++17 -O2 $(NVCC_ARCH) -ccbin $(CXX) --extended-lambda \
 	$(WICK_CXXFLAGS) $(NVCC_WERROR)
 SUFFIXES = .cu
 .cu.lo:
-	$(AM_V_GEN)$(LIBTOOL) --silent --tag=CXX --mode=compile $(NVCC) $(CORE_CPPFLAGS) $(CPPFLAGS) \
-	    $(WICK_NVCCFLAGS) $(NVCCFLAGS) -c $< -o $@
+	$(AM_V_GEN)$(LIBTOOL) --silent --tag=CXX --mode=compile $(NVCC) -shared \
+	    $(CORE_CPPFLAGS) $(CPPFLAGS) $(WICK_NVCCFLAGS) $(NVCCFLAGS) -c $< -o $@
 $(libwick_cuda_la_OBJECTS): $(CUDA_CUH) $(wickinclude_HEADERS) core/formulas.def core/formulas.h core/special.h \
 	core/checks.h core/distributions.h core/internal.h core/iterator.h core/linalg.h \
 	core/matrices.h core/scratch.h core/volumes.h

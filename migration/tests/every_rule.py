@@ -56,6 +56,9 @@ for table_row in read_tables()[LIBRARY]:
     arguments = [argument(table_row, *p) for p in parameters_of(table_row.parameters).items()]
     call = f"{generic_spelling(table_row.name)}({', '.join(arguments)})"
     returns = "" if table_row.returns == "void" else "returned = "
-    print("#if", " || ".join(f"defined({LIBRARY}_REAL_IS_{e.name.upper()})" for e in table_row.elements))
+    print(
+        "#if",
+        " || ".join(f"defined({LIBRARY}_REAL_IS_{e.name.upper()})" for e in table_row.elements),
+    )
     print(f'TRY("{table_row.name}") {{\n    {returns}{call};\n}}\n#endif')
 print("}")

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Builds and runs the examples against the installed copy: through pkg-config, and through CMake if
+# the machine has it. The arguments are the library folder and the prefix, each under any DESTDIR.
+set -eu
+: "${srcdir:?}" "${CC:?}" "${PKG_CONFIG:?}"
+lib=$1 prefix=$2 examples=$(cd "$srcdir/examples" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PKG_CONFIG_PATH="$lib/pkgconfig" LD_LIBRARY_PATH="$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+
+# build FOLDER PKG-CONFIG-OPTION EDIT-OF-THE-FLAGS
+build() {
+    mkdir "$1"
+    for pair in train:wick-th core:wick; do
+        flags=$($PKG_CONFIG --define-variable=prefix="$prefix" "$2" --cflags --libs "${pair#*:}")
+        # shellcheck disable=SC2046,SC2086 # the flags are several words
+        $CC "$examples/${pair%:*}.c" -o "$1/${pair%:*}" $(echo "$flags" | sed "$3")
+    done
+    "$examples/test-examples.sh" "$1" >/dev/null
+    echo "The examples pass with $1"
+}
+
+if [ -f "$lib/libTH.so" ]; then
+    build pkg-config --print-errors ''
+fi
+if [ -f "$lib/libTH.a" ]; then
+    build static-libraries --static 's/-lTH/-l:libTH.a/g; s/-lwick/-l:libwick.a/g'
+fi
+if [ -f "$lib/libTHC.so" ]; then
+    printf '#include <THC/THC.h>\nint main(void) { THCState_free(THCState_alloc()); }\n' >thc.c
+    # shellcheck disable=SC2046 # the flags are several words
+    $CC thc.c -o thc $($PKG_CONFIG --define-variable=prefix="$prefix" --cflags --libs wick-thc)
+    ./thc
+    echo "A client of libTHC links and starts"
+fi
+if command -v cmake >/dev/null; then
+    cmake -S "$examples" -B cmake -DWick_DIR="$lib/cmake/Wick" >/dev/null
+    cmake --build cmake >/dev/null
+    "$examples/test-examples.sh" cmake >/dev/null
+    echo "The examples pass with CMake"
+fi

@@ -1,0 +1,6 @@
+// atomicAdd for every element type.
+#pragma once
+
+#include "../wick-pytorch.h"
+
+#include <ATen/cuda/Atomic.cuh>
