@@ -33,15 +33,13 @@ template <class Kernel>
 void launch(cudaStream_t stream, unsigned blocks, unsigned threads, size_t shared_bytes,
             bool cooperative, Kernel kernel) {
     static_assert(sizeof kernel <= 4096, "the limit on a kernel's parameters");
-    // The kernel's bytes, less any padding, where the remains of a host pointer could lie.
-    alignas(Kernel) unsigned char checked[sizeof kernel] = {};
 #if __has_builtin(__builtin_clear_padding)
-    std::memset(checked, 0xff, sizeof checked);
-    __builtin_clear_padding(reinterpret_cast<Kernel *>(checked));
+    __builtin_clear_padding(&kernel); // where the remains of a host pointer could lie
+    constexpr size_t checked_bytes = sizeof kernel;
+#else
+    constexpr size_t checked_bytes = 0;
 #endif
-    for (size_t i = 0; i < sizeof checked; i++)
-        checked[i] &= reinterpret_cast<const unsigned char *>(&kernel)[i];
-    queue(stream, {blocks, threads, shared_bytes, cooperative, kernel}, checked, sizeof checked);
+    queue(stream, {blocks, threads, shared_bytes, cooperative, kernel}, &kernel, checked_bytes);
 }
 
 template <class T> T shuffle(unsigned mask, T value, unsigned lane) {

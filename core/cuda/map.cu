@@ -157,7 +157,8 @@ template <class T> wick_status map_as(Run &run, const wick_call &call, wick_dtyp
     if (run_any_packed(run, op, operands, scalars, &status))
         return status;
     // Finding the elements costs more than choosing the op, so one strided kernel serves them all.
-    return run_strided(run, operands, [=] __device__(int64_t i) {
+    // `operands` goes last, since GCC 12 cannot clear padding that follows it for the simulator.
+    return run_strided(run, operands, [op, scalars, operands] __device__(int64_t i) {
         using M = Math<T>;
         const Input *in = operands.in;
         const M c = op == WICK_OP_WHERE ? M(at<uint8_t>(in[2][i]) != 0) : cast<M>(at<T>(in[2][i]));

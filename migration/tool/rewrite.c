@@ -199,8 +199,12 @@ static const char *make_piece(call_writer *self, GString *piece, const char *tem
         }
     }
     /* The comments of an argument that is not used go at the end. */
-    for (int i = 0; with_comments && !*template && i < self->site->rule->parameters; i++)
+    for (int i = 0; with_comments && !*template && i < self->site->rule->parameters; i++) {
+        span unused = self->site->argument[i];
+        for (int at = unused.first; !(self->commented >> i & 1) && at < unused.end - 1; at++)
+            take_comments(self, at, leading, self->trailing);
         place_comments(self, i, leading);
+    }
     g_string_prepend(piece, leading->str);
     return template;
 }
