@@ -105,9 +105,9 @@ START_TEST(qr_of_empty) {
 END_TEST
 
 START_TEST(a_singular_matrix_survives_inversion_in_place) {
-    THDoubleTensor *a = TENSOR(Double, 2, 1, 2, 3, 6);
+    THDoubleTensor *a = TENSOR(Double, 2, 1, 2, 4, 8);
     ASSERT_FAILS(THDoubleTensor_getri(a, a));
-    ASSERT_HOLDS(Double, a, 1, 2, 3, 6);
+    ASSERT_HOLDS(Double, a, 1, 2, 4, 8);
 }
 END_TEST
 
