@@ -91,7 +91,9 @@ thinclude_HEADERS = \
 	generated/include/TH/THGenerateIntType.h \
 	generated/include/TH/THGenerateIntTypes.h \
 	generated/include/TH/THGenerateLongType.h \
+	generated/include/TH/THGenerateResume.h \
 	generated/include/TH/THGenerateShortType.h \
+	generated/include/TH/THGenerateSuspend.h \
 	generated/include/TH/THHalf.h \
 	generated/include/TH/THLapack.h \
 	generated/include/TH/THLogAdd.h \

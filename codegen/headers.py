@@ -133,6 +133,22 @@ def _many_types(library: str, group: str, elements: tuple[Element, ...]) -> tupl
     return _generator_frame(library, f"{library}Generate{group}Types.h", types, body)
 
 
+def _suspension() -> dict[str, str]:
+    """A pair of headers, between which generic code can include others that are generic too."""
+    macros = ["real", "accreal", "Real"]
+    for library, groups in GROUPS.items():
+        macros += [macro.removesuffix("(x)") for macro in _own_macros(library, ELEMENTS[0])]
+        macros += [f"{library}_GENERIC_FILE", f"{library}GenerateManyTypes"]
+        macros += [f"{library}_GENERATING_{group.upper()}_TYPES" for group in groups]
+        macros += [f"{library}_REAL_IS_{element.name.upper()}" for element in ELEMENTS]
+    return {
+        "THGenerateSuspend.h": "/* Sets aside the macros of the type at hand, if any. */\n"
+        + "".join(f'#pragma push_macro("{macro}")\n#undef {macro}\n' for macro in macros),
+        "THGenerateResume.h": "/* Brings back what THGenerateSuspend.h set aside. */\n"
+        + "".join(f'#pragma pop_macro("{macro}")\n' for macro in macros),
+    }
+
+
 def _without_keepdim(library: str, rows: list[Row]) -> tuple[str, str]:
     macros = [
         f"#define {each.name}(...) {each.name}(__VA_ARGS__, 1)\n"
@@ -157,4 +173,4 @@ def public_headers(library: str, rows: list[Row], templates: Path) -> dict[str, 
     files.update(_one_type(library, element) for element in ELEMENTS)
     files.update(_many_types(library, *group) for group in GROUPS[library].items())
     files.update([_without_keepdim(library, rows)])
-    return files
+    return {**files, **_suspension()} if library == "TH" else files

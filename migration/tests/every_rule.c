@@ -1,7 +1,7 @@
 /* Makes the calls in calls.h, which every_rule.py writes, and prints all that each leaves behind.
  * The first pass has empty results, and the second transposed ones. -DON_DEVICE takes THC's. */
 #ifndef TH_GENERIC_FILE
-#include <TH.h>
+#include <THTensor.h> /* so that the bridge must bring in the rest, from inside generic code */
 #include <setjmp.h>
 #include <stdbool.h>
 

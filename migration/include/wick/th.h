@@ -24,11 +24,10 @@
 #ifndef WICK_TH_H
 #define WICK_TH_H
 
-#include <TH/TH.h>
+/* Generic code may include this in the middle of a type. */
+#include <TH/THGenerateSuspend.h>
 
-/* Generic code may include this while `real` names its element type. */
-#pragma push_macro("real")
-#undef real
+#include <TH/TH.h>
 
 #include <wick/bridge.h>
 
@@ -164,6 +163,6 @@ WICK_LEGACY_TYPES_(WICK_TH_FUNCTIONS_, , , Float)
 #define wick_th_set(t, shared) WICK_TH_PICK_(wick_th_set, t)(t, shared)
 #endif
 
-#pragma pop_macro("real")
+#include <TH/THGenerateResume.h>
 
 #endif

@@ -14,6 +14,8 @@
 #ifndef WICK_THC_H
 #define WICK_THC_H
 
+#include <TH/THGenerateSuspend.h>
+
 #include <THC/THC.h>
 #include <wick/th.h>
 
@@ -177,5 +179,7 @@ WICK_LEGACY_TYPES_(WICK_THC_FUNCTIONS_, , Cuda, Cuda)
 #define wick_thc_share(state, shared, t) WICK_THC_PICK_(wick_thc_share, t)(state, shared, t)
 #define wick_thc_set(state, t, shared) WICK_THC_PICK_(wick_thc_set, t)(state, t, shared)
 #endif
+
+#include <TH/THGenerateResume.h>
 
 #endif
