@@ -1,7 +1,10 @@
 /* Makes the calls in calls.h, which every_rule.py writes, and prints all that each leaves behind.
  * The first pass has empty results, and the second transposed ones. -DON_DEVICE takes THC's. */
 #ifndef TH_GENERIC_FILE
-#include <THTensor.h> /* so that the bridge must bring in the rest, from inside generic code */
+/* Not TH.h, so that the bridge must bring in the rest from inside generic code. */
+#include <THBlas.h>
+#include <THTensor.h>
+#include <THVector.h>
 #include <setjmp.h>
 #include <stdbool.h>
 
