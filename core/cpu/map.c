@@ -317,7 +317,8 @@ check_divisors(const wick_context *context, const wick_call *call, wick_dtype dt
 }
 
 static inline int64_t cost_of(wick_op op) {
-    if ((op >= WICK_OP_EXP && op <= WICK_OP_TANH) || (op >= WICK_OP_FMOD && op <= WICK_OP_ATAN2))
+    if ((op >= WICK_OP_EXP && op <= WICK_OP_TANH) || (op >= WICK_OP_FMOD && op <= WICK_OP_ATAN2) ||
+        (op >= WICK_OP_EXPM1 && op <= WICK_OP_POLYGAMMA))
         return 12;
     return op == WICK_OP_DIV || op == WICK_OP_ADDCDIV || op == WICK_OP_SQRT || op == WICK_OP_RSQRT
                ? 2
