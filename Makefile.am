@@ -15,7 +15,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 TEST_EXTENSIONS = .sh .py
-PY_LOG_COMPILER = $(PYTHON)
+PY_LOG_COMPILER = sh -c 'command -v "$$0" || exit 77; exec "$$0" "$$@"' '$(PYTHON)'
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 

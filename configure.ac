@@ -43,9 +43,10 @@ AM_COND_IF([TESTING], [WICK_REQUIRE([CHECK], [check], [check])
                        WICK_REQUIRE([FFI], [libffi], [libffi-dev])])
 
 dnl A release carries the generator's output.
-AM_PATH_PYTHON([3.9], [], [
-    AS_IF([test -f "$srcdir/generated/stamp"], [PYTHON=python3],
-          [AC_MSG_ERROR([Python 3.9 or later is missing: install python3])])])
+AC_ARG_VAR([PYTHON], [the Python for the generator, the benchmark and a few tests])
+: "${PYTHON:=python3}"
+AS_IF([test ! -f "$srcdir/generated/stamp" && ! $PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 9))'],
+      [AC_MSG_ERROR([Python 3.9 or later is missing: install python3])])
 
 dnl Results must not depend on the compiler's choices, so there is no contraction and no fast math.
 dnl Error handlers may throw, so every frame has unwind tables.
