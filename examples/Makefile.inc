@@ -8,6 +8,7 @@ examples_core_CPPFLAGS = $(WICK_INCLUDES)
 examples_core_LDADD = libwick.la
 examples_core_LDFLAGS = -no-install
 
-TESTS += examples/test-examples.sh docs/test-examples.sh
+TESTS += examples/test-examples.sh examples/test-manual.sh
 EXTRA_DIST += examples/CMakeLists.txt \
-	examples/migration/core.c examples/migration/legacy.c examples/test-examples.sh
+	examples/migration/core.c examples/migration/legacy.c examples/test-examples.sh \
+	examples/test-manual.sh

@@ -6,13 +6,13 @@ root=$(cd "$srcdir" && pwd) build=$PWD headers=$(cd "$TH_INCLUDE" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-PATH=$build:$PATH
+export PATH="$build:$PATH" LIBRARY_PATH="$build/.libs"
 
 # compile ARGUMENT... builds against the tree's headers and libraries.
 compile() {
     # shellcheck disable=SC2086 # the flags are several words
     $CC ${CFLAGS-} -Wall -Wextra -Werror -I"$headers" -I"$headers/TH" -I"$root/core/include" \
-        -I"$root/migration/include" -L"$build/.libs" "$@"
+        -I"$root/migration/include" "$@"
 }
 
 # expect STATUS PATTERN COMMAND... looks for the pattern in both of the command's outputs.

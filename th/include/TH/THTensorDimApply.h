@@ -119,16 +119,17 @@ static inline ptrdiff_t THDimApply_offset_(const long *size, const long *stride,
         } \
     }
 
-/* Telling eight arguments from nine takes extensions, of which a client should hear nothing. */
+/* Telling eight arguments from nine takes extensions, of which a client should hear nothing. Each
+ * ## passes the body on unexpanded, since macros in it could bring commas. */
 #if __INCLUDE_LEVEL__
 #pragma GCC system_header
 #endif
-#define TH_DIM_APPLY3_UNCHECKED_(...) TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM, __VA_ARGS__
-#define TH_DIM_APPLY3_UNCHECKED_NOT_(...) __VA_ARGS__,
-#define TH_DIM_APPLY3_EXPANDED_(...) TH_DIM_APPLY3_(__VA_ARGS__)
-#define TH_TENSOR_DIM_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, EIGHTH, ...) \
-    TH_DIM_APPLY3_EXPANDED_(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, \
-                            TH_CONCAT_2(TH_DIM_APPLY3_UNCHECKED_, __VA_OPT__(NOT_))(EIGHTH) \
-                                __VA_ARGS__)
+#define TH_DIM_APPLY3_OF_(TA, A, TB, B, TC, C, DIM, BODY, end) \
+    TH_DIM_APPLY3_(TA, A, TB, B, TC, C, DIM, TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM, BODY)
+#define TH_DIM_APPLY3_OF_NINE(TA, A, TB, B, TC, C, DIM, CHECK, BODY, end) \
+    TH_DIM_APPLY3_(TA, A, TB, B, TC, C, DIM, CHECK, BODY)
+#define TH_DIM_APPLY3_CHOOSE_(unused, eighth, ...) TH_CONCAT_2(TH_DIM_APPLY3_OF_, __VA_OPT__(NINE))
+#define TH_TENSOR_DIM_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, ...) \
+    TH_DIM_APPLY3_CHOOSE_(~, ##__VA_ARGS__, )(TYPE_A, A, TYPE_B, B, TYPE_C, C, DIM, ##__VA_ARGS__, )
 
 #endif
