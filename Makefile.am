@@ -21,7 +21,7 @@ EXTRA_DIST = CHANGELOG.md DEVELOPERS.md LICENSE abi docs quickstart
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-static
 
-.PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz docs
+.PHONY: bench bench-gpu gpu-bundle check-gpu record fuzz table
 
 include core/Makefile.inc
 if CUDA

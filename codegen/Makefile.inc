@@ -192,5 +192,5 @@ generated/stamp: $(GENERATOR) $(HEADER_TEMPLATES) $(HELPER_DECLARATIONS) thc/ops
 $(GENERATED): generated/stamp
 	@:
 
-docs: generated/replacements.md
-	cp generated/replacements.md $(srcdir)/docs
+table: generated/replacements.md
+	cp `test -f generated/replacements.md || echo $(srcdir)/`generated/replacements.md $(srcdir)/docs

@@ -137,7 +137,7 @@ def docs_table(tables: dict[str, list[Row]]) -> str:
     """A line for each core function, so that the page stays short."""
     lines = [
         "# From each legacy function to its core call\n",
-        "This page is generated from the API tables; `make docs` renews it. `wick-migrate`",
+        "This page is generated from the API tables; `make table` renews it. `wick-migrate`",
         "rewrites the names in **bold**. `{T}` and `{S}` stand for element types, and `{C}` for",
         "THC's. The core has nothing like the functions that are not here, such as `THFile`'s.",
     ]
