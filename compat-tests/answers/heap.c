@@ -22,6 +22,12 @@ UNDERNEATH(void *, memalign, size_t, size_t);
 UNDERNEATH(void, free, void *);
 #define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 
+/* Through this malloc, LeakSanitizer takes the loader's blocks for leaks. Wick's are counted here.
+ */
+int __lsan_is_turned_off(void) {
+    return 1;
+}
+
 static _Thread_local struct {
     struct {
         uintptr_t start, size;

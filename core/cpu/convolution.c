@@ -264,6 +264,11 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
     job.x = wk_as_volumes(&x);
     job.narrow = how->full ? &job.x : &job.out;
     job.wide = how->full ? &job.out : &job.x;
+    /* A step that is never taken may be large enough to overflow. */
+    for (int d = 0; d < 3; d++) {
+        job.stride[d] = job.narrow->shape[2 + d] > 1 ? job.stride[d] : 1;
+        job.dilation[d] = job.tap_shape[d] > 1 ? job.dilation[d] : 1;
+    }
 
     if (in_registers)
         WK_TRY(list_offsets(&scope, &job));
