@@ -68,12 +68,14 @@ static bool follows_its_resize(const source *code, const site *self, span result
            same_span(code, resize.argument[counted.parameters - 1], like);
 }
 
-/* The ) of a head such as `if (x)`, and not of a cast. */
+/* The ) of a head such as `if (x)`, and not of a cast or of a call of the core. */
 static bool closes_a_head(const source *code, int close) {
     int open = close - 1;
     while (token_at(code, open)->depth >= token_at(code, close)->depth && open >= 0)
         open--;
-    return token_at(code, open - 1)->kind == WORD && !token_in(code, open - 1, "return else do");
+    const token *name = token_at(code, open - 1);
+    return name->kind == WORD && !token_in(code, open - 1, "return else do") &&
+           !g_str_has_prefix(code->text + name->start, "wick_");
 }
 
 /* The : of a label or a case, and not of a conditional expression. */
