@@ -10,8 +10,6 @@ static const char *split_arguments(const source *code, site *self, bool template
         const token *next = token_at(code, i);
         if (next->kind == DIRECTIVE || next->kind == END)
             return "there is a directive among its arguments";
-        if (!next->in_macro && token_in(code, i, "#"))
-            return "there is a stray # among its arguments";
         if (templates && template_end(code, i))
             i = template_end(code, i) - 1;
         if (next->depth != depth || !token_in(code, i, ", )"))
@@ -172,13 +170,17 @@ static bool is_declared_at(const source *code, int first) {
 
 GArray *find_sites(const source *code) {
     GArray *sites = g_array_new(false, false, sizeof(site));
-    for (int i = 0; i < (int)code->tokens->len; i++) {
+    for (int i = 0, after_name = -1; i < (int)code->tokens->len; i++) {
         site found = {.first = i};
-        if (!(found.name = legacy_name_at(code, i, &found.open)) || is_declared_at(code, i))
+        if (!(found.name = legacy_name_at(code, i, &found.open)))
+            continue;
+        const bool follows_a_name = i == after_name;
+        after_name = found.open;
+        if (is_declared_at(code, i))
             continue;
         found.rule = &rules[found.name->rule];
         found.close = found.open - 1;
-        found.obstacle = find_obstacle(code, &found);
+        found.obstacle = follows_a_name ? "it is not a plain call" : find_obstacle(code, &found);
         g_array_append_val(sites, found);
     }
     return sites;

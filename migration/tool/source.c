@@ -199,6 +199,12 @@ static void read_directive(lexer *self, token directive) {
             g_array_append_val(tokens, next);
     }
     g_array_index(tokens, token, index).end = (int)(self->at - text);
+    if (directive.directive == DEFINE) { /* an empty directive parts its body from what follows */
+        token close = directive;
+        close.directive = PLAIN;
+        close.start = close.end = (int)(self->at - text);
+        g_array_append_val(tokens, close);
+    }
     if (self->dead && directive.directive < OPENS_BRANCH)
         g_array_set_size(tokens, index);
     else if (directive.directive >= OPENS_BRANCH)
@@ -217,6 +223,8 @@ static void read_line(lexer *self) {
         if (self->dead)
             continue;
         g_array_append_val(self->source->tokens, next);
+        if (self->source->text[next.start] == '#')
+            fail(self, next.line, "there is a # outside a directive");
         if (next.kind == SYMBOL)
             follow_bracket(self, self->source->text[next.start]);
     }
