@@ -13,7 +13,7 @@
 static void copy_in_parallel(size_t bytes, long times) {
     static char *from, *to;
     static size_t room;
-    if (bytes > room) {
+    if (!from || bytes > room) {
         free(from);
         from = THAlloc(2 * (ptrdiff_t)(room = (bytes + 63) / 64 * 64));
         to = (char *)memset(from, 1, 2 * room) + room;

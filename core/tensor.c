@@ -82,7 +82,7 @@ const wick_view *wick_view_of(wick_tensor *tensor) {
     /* Threads may read one tensor together, so write only when the storage has changed. */
     if (tensor->view.data != data) {
         tensor->view.data = data;
-        tensor->view.device = fits ? tensor->storage->device : WICK_NOWHERE;
+        tensor->view.device = (wick_device)(fits ? tensor->storage->device : WICK_NOWHERE);
     }
     return &tensor->view;
 }

@@ -154,7 +154,7 @@ wick_status wk_cpu_random(const wick_context *context, const wick_call *call, wi
     batch_job job = {.op = op, .words = words, .values = &values->f64};
     if (op == WICK_OP_NORMAL && dtype == WICK_F32 && wk_loops.normal_floats)
         job.floats = &values->f32;
-    wk_integers integers;
+    wk_integers integers = {.span = 1};
     wk_nest walk, parameter_walk;
     wk_stream stream, parameters;
     wk_nest_of(&walk, out, out);

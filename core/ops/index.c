@@ -5,8 +5,8 @@
 static wick_status by_elements(const wick_context *context, wick_call call, int dense) {
     const wick_view *view = call.operand[dense], *index = call.operand[1];
     int dim = call.dim;
-    if (!wk_follows(context, WICK_PAIR_BY_COUNT) || dim < 0 ||
-        dim >= wk_min(view->rank, index->rank) || view->shape[dim] <= index->shape[dim])
+    if (!wk_follows(context, WICK_PAIR_BY_COUNT) || dim < 0 || dim >= view->rank ||
+        dim >= index->rank || view->shape[dim] <= index->shape[dim])
         return wick_dispatch(context, &call);
     wick_view part;
     int64_t dims[WICK_DIMS(view->rank)];
@@ -74,8 +74,9 @@ static wick_status by_slices(const wick_context *context, wick_op op, const wick
     wick_view repeated = wk_with_dims(index, out->rank, shape, stride);
     WK_SCOPE(scope, context);
     wick_view source = *x;
-    if (op != WICK_OP_GATHER && wk_follows(context, WICK_PAIR_BY_COUNT) && dim < x->rank &&
-        x->shape[dim] == shape[dim] && x->device == index->device && !wick_same_shape(x, &repeated))
+    if (op != WICK_OP_GATHER && wk_follows(context, WICK_PAIR_BY_COUNT) && dim >= 0 &&
+        dim < x->rank && x->shape[dim] == shape[dim] && x->device == index->device &&
+        !wick_same_shape(x, &repeated))
         WK_TRY(reshape_slices(&scope, &source, &repeated, dim));
     return wick_dispatch(context,
                          &(wick_call){.op = op, .operand = {out, &repeated, &source}, .dim = dim});

@@ -168,8 +168,8 @@ void make_example(example *self, wick_op op, wick_dtype dtype, bool large) {
         self->call.with.generator = &self->generator;
 
     for (int i = info->operand_count - 1; i >= 0; i--) {
-        if (i == 0 && (op == WICK_OP_MASKED_SELECT || op == WICK_OP_NONZERO)) {
-            const wick_view *mask = self->call.operand[1];
+        const wick_view *mask = self->call.operand[1];
+        if (i == 0 && mask && (op == WICK_OP_MASKED_SELECT || op == WICK_OP_NONZERO)) {
             shapes[0] = (shape){op == WICK_OP_NONZERO ? 2 : 1, {0, mask->rank}};
             for (int64_t at = 0; at < wick_count(mask); at++)
                 shapes[0].size[0] += value_at(mask, at) != 0;

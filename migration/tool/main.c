@@ -43,7 +43,9 @@ static int run(int argc, char **argv) {
         {"site", required_argument, NULL, 's'},     {"write", no_argument, NULL, 'w'},
         {"baseline", required_argument, NULL, 'b'}, {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},        {0}};
-    g_autofree char **ops = g_new0(char *, argc), **sites = g_new0(char *, argc);
+    char *ops[argc + 1], *sites[argc + 1];
+    memset(ops, 0, sizeof ops);
+    memset(sites, 0, sizeof sites);
     g_autoptr(GString) used = g_string_new("");
     options given = {0};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;

@@ -181,7 +181,7 @@ static const char *make_piece(call_writer *self, GString *piece, const char *tem
     const element_type *type = &element_types[self->site->name->type];
     g_autoptr(GString) leading = g_string_new("");
     while (*template && *template != '|') {
-        char code = *template == '$' ? template[1] : '\0';
+        int code = *template == '$' ? template[1] : 0;
         if (!code) {
             g_string_append_c(piece, *template ++);
         } else if (g_ascii_islower(code)) {

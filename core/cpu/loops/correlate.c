@@ -29,12 +29,6 @@ INSTALLER(correlate) {
 
 #else
 
-/* Integers work unsigned, so that they wrap. */
-#if IS_FLOAT
-#define LANE T
-#else
-#define LANE U
-#endif
 #define VECTOR typed(vector)
 
 typedef LANE VECTOR __attribute__((vector_size(VECTOR_BYTES), aligned(SIZE), may_alias));
@@ -110,7 +104,6 @@ static void typed(install)(wk_typed_loops *loops) {
     loops->correlate = typed(correlate);
 }
 
-#undef LANE
 #undef VECTOR
 
 #endif

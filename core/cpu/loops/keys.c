@@ -47,7 +47,7 @@ ALWAYS_INLINE KEY typed(key)(T x, KEY flip) {
                                                               : magnitude;
     return key ^ flip;
 #else
-    return (KEY)((U)x ^ (LEAST ? 0 : SIGN)) ^ flip;
+    return (KEY)((U)x ^ (LEAST ? 0 : SIGN) ^ (U)flip);
 #endif
 }
 
@@ -67,7 +67,7 @@ static void typed(least_keys)(int64_t n, uint64_t *keys, int lanes, const void *
             VECTORISE
             for (int l = group; l < group + WK_LANE_GROUP; l++) {
                 const KEY key = typed(key)(x[l], (KEY)-descending), old = least[l];
-                least[l] = key < old ? key : old;
+                least[l] = (KEY)(key < old ? key : old);
             }
         }
     }

@@ -3,9 +3,11 @@
 #if IS_FLOAT
 #define ACC double
 #define ACC_FIELD f64
+#define LANE T
 #else
 #define ACC int64_t
 #define ACC_FIELD i64
+#define LANE U /* what a vector computes in, so that integers wrap */
 #endif
 
 #if IS_FLOAT && SIZE == 4
@@ -18,6 +20,7 @@
 
 #undef ACC
 #undef ACC_FIELD
+#undef LANE
 #undef MATH
 #undef DTYPE
 #undef FIELD

@@ -14,12 +14,6 @@ INSTALLER(product) {
 
 #else
 
-/* Integers work unsigned, so that they wrap. */
-#if IS_FLOAT
-#define LANE T
-#else
-#define LANE U
-#endif
 #define LANES (VECTOR_BYTES / SIZE)
 
 typedef LANE typed(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(SIZE), may_alias));
@@ -112,7 +106,6 @@ static void typed(install)(wk_typed_loops *loops) {
     loops->accumulate = typed(accumulate);
 }
 
-#undef LANE
 #undef LANES
 
 #endif

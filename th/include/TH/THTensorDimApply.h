@@ -104,10 +104,11 @@ static inline ptrdiff_t THDimApply_offset_(const long *size, const long *stride,
         int TH_TENSOR_DIM_APPLY_i = 0; \
         TH_DIM_APPLY_START_(A, DIM) \
         (void)TH_TENSOR_DIM_APPLY_i; \
-        if (A##_slices_ && \
-            ((B)->nDimension != (A)->nDimension || (C)->nDimension != (A)->nDimension)) { \
-            TH_TENSOR_DIM_APPLY3_SIZE_EQ_EXCEPT_DIM(A, B, C, A##_dim_) \
-        } else if (A##_slices_) { \
+        if ((B)->nDimension != (A)->nDimension || (C)->nDimension != (A)->nDimension) { \
+            TH_DIM_APPLY_CHECK_(A, B) \
+            TH_DIM_APPLY_CHECK_(A, C) \
+        } \
+        if (A##_slices_) { \
             CHECK(A, B, C, A##_dim_) \
         } \
         TH_DIM_APPLY_LOOP_(A) { \
