@@ -43,7 +43,7 @@ static inline wick_status check_operands(const wick_call *call, wick_dtype *dtyp
             working = 1U << view->dtype;
         }
         if (view->device == WICK_NOWHERE)
-            return wk_backend_of(&(const wick_backend *){NULL}, view->device);
+            return wk_fail_to_serve(view->device);
         if (!placed)
             *device = view->device;
         placed = true;

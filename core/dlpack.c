@@ -23,7 +23,7 @@ wick_status wick_to_dlpack(DLManagedTensor **managed, wick_tensor *tensor) {
     const wick_view *view = wick_view_of(tensor);
     *managed = NULL;
     if (view->device == WICK_NOWHERE)
-        return wk_backend_of(&(const wick_backend *){NULL}, view->device);
+        return wk_fail_to_serve(view->device);
     if (!(*managed = malloc(sizeof **managed)))
         return wick_fail(WICK_OUT_OF_MEMORY, WICK_NO_OPERAND, "not enough memory for an export");
     DLDevice device = {view->device == WICK_CPU ? kDLCPU : kDLCUDA,

@@ -97,5 +97,6 @@ static inline void *wk_stream_of(const wick_context *context, wick_device device
 
 /* Finds the backend of a device, or fails. */
 wick_status wk_backend_of(const wick_backend **backend, wick_device device);
+wick_status wk_fail_to_serve(wick_device device);
 
 #endif

@@ -16,6 +16,7 @@ LEGACY_SOURCES = \
 	th/legacy/convolution.c \
 	th/legacy/copy.c \
 	th/legacy/create.c \
+	th/legacy/error.c \
 	th/legacy/index.c \
 	th/legacy/linalg.c \
 	th/legacy/map.c \

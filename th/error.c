@@ -4,7 +4,7 @@
 #include <TH.h>
 #include <pthread.h>
 
-enum { MESSAGE_BYTES = 2048 };
+enum { MESSAGE_BYTES = 2 * sizeof th_recorded.message };
 
 typedef struct {
     THErrorHandlerFunction plain;
@@ -28,11 +28,6 @@ static void unlock(void) {
 __attribute__((constructor)) static void prepare_for_fork(void) {
     pthread_atfork(lock, unlock, unlock);
 }
-
-static _Thread_local struct {
-    int argument;
-    char message[MESSAGE_BYTES / 2];
-} recorded;
 
 void THSetErrorHandler(THErrorHandlerFunction handler, void *data) {
     of_thread.plain = handler;
@@ -91,28 +86,20 @@ static void raise_for_argument(int argument, const char *message) {
     found.argument(argument, message, found.argument_data);
 }
 
-void th_record_error(int argument, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(recorded.message, sizeof recorded.message, format, arguments);
-    va_end(arguments);
-    recorded.argument = argument;
-}
-
 void th_raise(void) {
     /* Torch7's plain handler uses the message as a format, so a % from a file name is doubled. */
-    bool doubles_percent = recorded.argument == TH_PLAIN && in_force().plain;
+    bool doubles_percent = th_recorded.argument == TH_PLAIN && in_force().plain;
     char message[MESSAGE_BYTES], *end = message;
-    for (const char *c = recorded.message; *c; c++) {
+    for (const char *c = th_recorded.message; *c; c++) {
         if (*c == '%' && doubles_percent)
             *end++ = '%';
         *end++ = *c;
     }
     *end = '\0';
-    if (recorded.argument == TH_PLAIN)
+    if (th_recorded.argument == TH_PLAIN)
         raise_plain(message);
     else
-        raise_for_argument(recorded.argument, message);
+        raise_for_argument(th_recorded.argument, message);
 }
 
 /* Appends a client's message, and where it came from, to what `message` holds. */

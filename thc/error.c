@@ -1,24 +1,11 @@
 /* Errors go to libTH's handlers. */
 #include "call.h"
 
-static __thread struct {
-    int argument;
-    char message[1024];
-} recorded;
-
-void th_record_error(int argument, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(recorded.message, sizeof recorded.message, format, arguments);
-    va_end(arguments);
-    recorded.argument = argument;
-}
-
 static void raise_at(const char *file, int line) {
-    if (recorded.argument == TH_PLAIN)
-        _THError(file, line, "%s", recorded.message);
+    if (th_recorded.argument == TH_PLAIN)
+        _THError(file, line, "%s", th_recorded.message);
     else
-        _THArgCheck(file, line, 0, recorded.argument, "%s", recorded.message);
+        _THArgCheck(file, line, 0, th_recorded.argument, "%s", th_recorded.message);
 }
 
 void th_raise(void) {
@@ -58,7 +45,7 @@ void __THCudaCheck(cudaError_t error, const char *file, const int line) {
 
 void __THCudaCheckWarn(cudaError_t error, const char *file, const int line) {
     if (thc_cuda(error) != TH_OK)
-        fprintf(stderr, "THC warning: %s at %s:%d\n", recorded.message, file, line);
+        fprintf(stderr, "THC warning: %s at %s:%d\n", th_recorded.message, file, line);
 }
 
 void __THCublasCheck(cublasStatus_t status, const char *file, const int line) {

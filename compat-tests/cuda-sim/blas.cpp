@@ -10,26 +10,18 @@
 
 using namespace simulator;
 
-struct cublasContext {
-    int device;
-    cudaStream_t stream;
-};
+struct cublasContext : LibraryHandle {};
 
 static cublasStatus_t defer_on(cublasHandle_t handle, std::initializer_list<const void *> arrays,
                                std::function<void()> work) {
     EXCLUSIVELY;
-    if (handle->device != current_device || device_of(handle->stream) != current_device)
-        fault("a cuBLAS handle or its stream belongs to another device");
-    require_on_device(arrays);
-    defer(handle->stream, [work = std::move(work)] {
-        open_all_memory();
-        work();
-    });
+    handle->require_current();
+    handle->queue(arrays, std::move(work));
     return CUBLAS_STATUS_SUCCESS;
 }
 
 cublasStatus_t cublasCreate(cublasHandle_t *handle) {
-    *handle = new cublasContext{current_device, nullptr};
+    *handle = new cublasContext;
     return CUBLAS_STATUS_SUCCESS;
 }
 

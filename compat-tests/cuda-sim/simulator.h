@@ -52,4 +52,15 @@ int device_of(cudaStream_t stream);
 void defer(cudaStream_t stream, std::function<void()> work);
 void drain(int device);
 
+// What a handle of cuBLAS or cuSOLVER holds.
+struct LibraryHandle {
+    int device = current_device;
+    cudaStream_t stream = nullptr;
+
+    // Faults unless the handle and its stream are the current device's.
+    void require_current() const;
+    // Queues work that may touch any memory, given that the arrays are within reach.
+    void queue(std::initializer_list<const void *> arrays, std::function<void()> work) const;
+};
+
 } // namespace simulator

@@ -9,10 +9,7 @@
 
 using namespace simulator;
 
-struct cusolverDnContext {
-    int device;
-    cudaStream_t stream;
-};
+struct cusolverDnContext : LibraryHandle {};
 
 struct cusolverDnParams {};
 
@@ -22,15 +19,10 @@ using Handle = cusolverDnHandle_t;
 static Status defer_on(Handle handle, bool valid, std::initializer_list<const void *> arrays,
                        std::function<void()> work) {
     EXCLUSIVELY;
-    if (handle->device != current_device || device_of(handle->stream) != current_device)
-        fault("a cuSOLVER handle or its stream belongs to another device");
+    handle->require_current();
     if (!valid)
         return CUSOLVER_STATUS_INVALID_VALUE;
-    require_on_device(arrays);
-    defer(handle->stream, [work = std::move(work)] {
-        open_all_memory();
-        work();
-    });
+    handle->queue(arrays, std::move(work));
     return CUSOLVER_STATUS_SUCCESS;
 }
 
@@ -66,7 +58,7 @@ static void *input(const void *array) {
 }
 
 Status cusolverDnCreate(Handle *handle) {
-    *handle = new cusolverDnContext{current_device, nullptr};
+    *handle = new cusolverDnContext;
     return CUSOLVER_STATUS_SUCCESS;
 }
 

@@ -79,6 +79,20 @@ void drain(int device) {
             reach(end_of(stream));
 }
 
+void LibraryHandle::require_current() const {
+    if (device != current_device || device_of(stream) != current_device)
+        fault("a library's handle or its stream belongs to another device");
+}
+
+void LibraryHandle::queue(std::initializer_list<const void *> arrays,
+                          std::function<void()> work) const {
+    require_on_device(arrays);
+    defer(stream, [work = std::move(work)] {
+        open_all_memory();
+        work();
+    });
+}
+
 } // namespace simulator
 
 using namespace simulator;

@@ -19,6 +19,11 @@ static inline uint32_t wk_mt_temper(uint32_t y) {
     return y ^ y >> 18;
 }
 
+/* wk_fraction, by way of a signed integer, which every instruction set converts directly. */
+static inline double wk_mt_fraction(uint32_t word) {
+    return (int32_t)(word ^ 0x80000000U) * 0x1p-32 + 0.5;
+}
+
 /* The words left in the current block. Restored bytes cannot lead it out of the array. */
 static inline int64_t wk_mt_remaining(const wick_generator *generator) {
     return generator->next >= WK_MT_WORDS

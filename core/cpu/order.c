@@ -35,6 +35,10 @@ static int width_of(uint64_t range) {
     return range ? 64 - __builtin_clzll(range) : 0;
 }
 
+static uint64_t position_mask(const ordering *self) {
+    return ((uint64_t)1 << self->position_bits) - 1;
+}
+
 static void choose_packing(ordering *self, uint64_t least, uint64_t greatest) {
     self->least = least;
     self->dropped = (int)wk_max(0, width_of(greatest - least) + self->position_bits - WK_WORD_BITS);
@@ -44,7 +48,7 @@ static void order_run(const ordering *self, run words);
 
 /* For words whose packed keys are all equal. */
 static void order_ties(const ordering *self, run ties) {
-    const uint64_t mask = ((uint64_t)1 << self->position_bits) - 1;
+    const uint64_t mask = position_mask(self);
     uint64_t least = UINT64_MAX, greatest = 0, *words = ties.words;
     for (int64_t i = ties.begin; i < ties.end && self->dropped; i++) {
         uint64_t key = self->keys[words[i] & mask];
@@ -75,12 +79,11 @@ static void finish_run(const ordering *self, run few) {
         while (ties.end < few.end && !((sorted[ties.end] ^ sorted[i]) >> self->position_bits))
             ties.end++;
         wk_loops.word_positions(ties.begin - done, sorted + done, sorted + done,
-                                ((uint64_t)1 << self->position_bits) - 1);
+                                position_mask(self));
         order_ties(self, ties);
         done = i = ties.end;
     }
-    wk_loops.word_positions(few.end - done, sorted + done, sorted + done,
-                            ((uint64_t)1 << self->position_bits) - 1);
+    wk_loops.word_positions(few.end - done, sorted + done, sorted + done, position_mask(self));
 }
 
 /* A run on its way into buckets. Threads take equal parts of it, each with counts of its own. */

@@ -4,12 +4,6 @@
 #include "overlap.h"
 #include "scratch.h"
 
-static wick_context with_broadcasting(const wick_context *context) {
-    wick_context plain = context ? *context : (wick_context){0};
-    plain.conventions = 0;
-    return plain;
-}
-
 /* Each slice along `dim` as one row of a matrix. It copies only if the layout demands it. */
 static wick_status as_rows(wk_scope *scope, wick_view *rows, int64_t *dims, const wick_view *x,
                            int dim) {
@@ -27,7 +21,7 @@ static wick_status as_rows(wk_scope *scope, wick_view *rows, int64_t *dims, cons
 
 wick_status wick_renorm(const wick_context *context, const wick_view *out, const wick_view *x,
                         double p, int dim, double limit) {
-    const wick_context plain = with_broadcasting(context);
+    const wick_context plain = without_conventions(context);
     WK_SCOPE(scope, &plain);
     wick_view rows, norms, factors, over;
     int64_t row_dims[WICK_DIMS(2)];

@@ -36,8 +36,7 @@ static wick_status count_from_start(wk_scope *scope, wick_view *index, int64_t c
 
 static wick_status by_positions(const wick_context *given, wick_op op, const wick_view *out,
                                 const wick_view *index, const wick_view *x) {
-    wick_context plain = given ? *given : (wick_context){0};
-    plain.conventions = 0;
+    const wick_context plain = without_conventions(given);
     WK_SCOPE(scope, &plain);
     vector to, positions, from;
     WK_TRY(flatten(&scope, &to, out));

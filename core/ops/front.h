@@ -10,4 +10,11 @@
 
 #define SCALARS(...) ((const wick_scalar[]){__VA_ARGS__})
 
+/* The caller's context with the default conventions, for the ops within a composed one. */
+static inline wick_context without_conventions(const wick_context *context) {
+    wick_context plain = context ? *context : (wick_context){0};
+    plain.conventions = 0;
+    return plain;
+}
+
 #endif

@@ -266,3 +266,15 @@ void require_same_outcome(const example *given, const operands *actual, const op
                 given->info->name, i);
     }
 }
+
+bool require_harmless_failure(const example *given, const operands *actual, wick_status status,
+                              const ration *memory, int n) {
+    REQUIRE(memory->held == 0, "%s leaks when allocation %d fails", given->info->name, n);
+    if (memory->until_failure >= 0)
+        return false;
+    REQUIRE(status == WICK_OUT_OF_MEMORY, "%s hides the failure of allocation %d",
+            given->info->name, n);
+    for (int i = 0; i < given->info->operand_count; i++)
+        require_equal(given, i, actual->view[i], given->call.operand[i], 0);
+    return true;
+}

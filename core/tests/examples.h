@@ -53,4 +53,14 @@ void require_equal(const example *given, int i, const wick_view *actual, const w
 void require_same_outcome(const example *given, const operands *actual, const operands *expected,
                           double tolerance);
 
+/* The state of an allocator that refuses one request, and counts the blocks that are out. */
+typedef struct {
+    int until_failure, held;
+} ration;
+
+/* After a run that was to fail at allocation `n`: nothing has leaked, and if it got that far, it
+ * said so and changed nothing. Returns whether it did. */
+bool require_harmless_failure(const example *given, const operands *actual, wick_status status,
+                              const ration *memory, int n);
+
 #endif

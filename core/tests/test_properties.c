@@ -83,10 +83,6 @@ START_TEST(an_output_may_share_memory_with_an_input) {
 }
 END_TEST
 
-typedef struct {
-    int until_failure, held;
-} ration;
-
 static void *allocate_rationed(void *state, wick_device device, void *stream, size_t bytes) {
     (void)device, (void)stream;
     ration *self = state;
@@ -110,16 +106,11 @@ static void check_allocation_failures(example *given, int round) {
             .scratch = &(wick_allocator){allocate_rationed, release_rationed, &memory}};
         operands actual = copy_operands(given, round > 0);
         wick_status status = run_example(given, &context, actual.view);
-        REQUIRE(memory.held == 0, "%s leaks when allocation %d fails", given->info->name, n);
-        if (memory.until_failure >= 0) {
+        if (!require_harmless_failure(given, &actual, status, &memory, n)) {
             REQUIRE(status == WICK_OK, "%s: %s", given->info->name, wick_last_error()->message);
             require_same_outcome(given, &actual, &expected, tolerance_of(given, false));
             return;
         }
-        REQUIRE(status == WICK_OUT_OF_MEMORY, "%s hides the failure of allocation %d",
-                given->info->name, n);
-        for (int i = 0; i < given->info->operand_count; i++)
-            require_equal(given, i, actual.view[i], given->call.operand[i], 0);
     }
 }
 

@@ -12,6 +12,14 @@ typedef enum { TH_OK, TH_FAILED } th_status;
 /* In place of an argument number: the error goes to the plain handler. */
 enum { TH_PLAIN = -1 };
 
+typedef struct {
+    int argument;
+    char message[1024];
+} th_error;
+
+/* Each library has its own. */
+extern __attribute__((visibility("hidden"))) __thread th_error th_recorded;
+
 void th_record_error(int argument, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));
 

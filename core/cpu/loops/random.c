@@ -43,8 +43,7 @@ static void uniform(int64_t n, double *out, const uint32_t *words, double low, d
                     double least, double greatest) {
     VECTORISE
     for (int64_t i = 0; i < n; i++) {
-        /* By way of a signed integer, which every instruction set converts directly. */
-        double value = ((int32_t)(words[i] ^ 0x80000000U) * 0x1p-32 + 0.5) * span + low;
+        double value = wk_mt_fraction(words[i]) * span + low;
         value = least > value ? least : value;
         out[i] = greatest < value ? greatest : value;
     }

@@ -2,6 +2,7 @@
  * goes through the same function, padded, so an element's result does not depend on its position.
  */
 #ifndef TEMPLATE
+#include "cpu/mersenne.h"
 #include "formulas.h"
 #include "template.h"
 
@@ -79,8 +80,8 @@ static bool normal_floats(int64_t pairs, float *out, const uint32_t *words, doub
         _Alignas(VECTOR_BYTES) double across[BLOCK], up[BLOCK], radius[BLOCK];
         VECTORISE
         for (int64_t i = 0; i < n; i++) {
-            across[i] = 2 * M_PI * ((int32_t)(words[2 * i] ^ 0x80000000U) * 0x1p-32 + 0.5);
-            radius[i] = 1 - ((int32_t)(words[2 * i + 1] ^ 0x80000000U) * 0x1p-32 + 0.5);
+            across[i] = 2 * M_PI * wk_mt_fraction(words[2 * i]);
+            radius[i] = 1 - wk_mt_fraction(words[2 * i + 1]);
         }
         for (int64_t i = n; i % DOUBLES; i++)
             across[i] = radius[i] = 1;

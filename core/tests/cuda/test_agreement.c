@@ -112,10 +112,6 @@ START_TEST(and_on_nan_and_infinity) {
 }
 END_TEST
 
-typedef struct {
-    int until_failure, held;
-} ration;
-
 static void *allocate_rationed(void *state, wick_device device, void *stream, size_t bytes) {
     ration *self = state;
     void *block = NULL;
@@ -142,13 +138,7 @@ static void check_allocation_failures(example *given, int allowed) {
     context.scratch = &(wick_allocator){allocate_rationed, release_rationed, &memory};
     operands actual;
     wick_status status = run_on_device(given, &context, &actual, true);
-    REQUIRE(memory.held == 0, "%s leaks when allocation %d fails", given->info->name, allowed);
-    if (memory.until_failure >= 0)
-        return;
-    REQUIRE(status == WICK_OUT_OF_MEMORY, "%s hides the failure of allocation %d",
-            given->info->name, allowed);
-    for (int i = 0; i < given->info->operand_count; i++)
-        require_equal(given, i, actual.view[i], given->call.operand[i], 0);
+    require_harmless_failure(given, &actual, status, &memory, allowed);
 }
 
 START_TEST(a_failed_allocation_changes_nothing) {
