@@ -285,7 +285,7 @@ wick_status wk_cpu_convolution(const wick_context *context, const wick_call *cal
     int64_t tasks = shape[0] * (how->full ? out.shape[1] : shape[2] * job.bands * units_of(&job));
     double work =
         (double)(shape[0] * shape[2] * shape[3] * shape[4]) * (double)wick_count(call->operand[2]);
-    int workers = work < 4 * WK_GRAIN ? 1 : wk_workers(tasks, 1);
+    int workers = work < 4 * WK_GRAIN ? 1 : wk_steady_workers(tasks, 1);
     job.space_bytes = job.band * row_bytes;
     if (job.by_product)
         WK_TRY(wk_allocate(&scope, &job.space, workers, job.space_bytes));

@@ -15,10 +15,14 @@ static _Thread_local struct {
     bool paused;
 } crowding;
 
-int wk_available_workers(int64_t grains) {
+int wk_available_workers(void) {
+    return omp_in_parallel() ? 1 : omp_get_max_threads();
+}
+
+bool wk_is_crowded_for(int64_t grains) {
     if (crowding.paused)
         crowding.paused = omp_get_wtime() < crowding.until;
-    return omp_in_parallel() || (crowding.paused && grains < SHORT_JOB) ? 1 : omp_get_max_threads();
+    return crowding.paused && grains < SHORT_JOB;
 }
 
 static void note_stall(double stall, double now) {

@@ -15,12 +15,20 @@ static inline int64_t wk_grain(int64_t cost) {
 
 typedef void wk_task(const void *job, int64_t begin, int64_t end, int worker);
 
-int wk_available_workers(int64_t grains);
+int wk_available_workers(void);
+bool wk_is_crowded_for(int64_t grains);
 void wk_run_workers(int workers, int64_t count, wk_task *task, const void *job);
 
-/* How many threads `count` items deserve, at `grain` or more each. */
+/* How many threads `count` items deserve, at `grain` or more each. Tasks that call OpenBLAS use
+ * this, since it rounds differently inside a team, and results must not depend on timing. */
+static inline int wk_steady_workers(int64_t count, int64_t grain) {
+    return count < 2 * grain ? 1 : (int)wk_min(count / grain, wk_available_workers());
+}
+
+/* The same, or 1 while other programs hold the cores. */
 static inline int wk_workers(int64_t count, int64_t grain) {
-    return count < 2 * grain ? 1 : (int)wk_min(count / grain, wk_available_workers(count / grain));
+    return count < 2 * grain || wk_is_crowded_for(count / grain) ? 1
+                                                                 : wk_steady_workers(count, grain);
 }
 
 /* The width, at most `widest`, of strips that share `count` columns evenly among the workers. */

@@ -65,7 +65,7 @@ wick_status wk_cpu_product(const wick_context *context, const wick_call *call, w
     /* Threads share out small matrices, and work together on a large one. */
     int64_t batch = views[1].rank == 3 ? views[1].shape[0] : 1, area = task->m * task->n;
     bool shared_out = call->op == WICK_OP_BADDBMM && area * task->k < (int64_t)1 << 21;
-    wk_parallel_for(shared_out ? wk_workers(batch, wk_grain(area * task->k / 4)) : 1, batch,
+    wk_parallel_for(shared_out ? wk_steady_workers(batch, wk_grain(area * task->k / 4)) : 1, batch,
                     multiply_batch, &job);
     return views[0].data == out->data ? WICK_OK : wick_copy(context, out, &views[0]);
 }

@@ -1,5 +1,5 @@
 CORE_TESTS = core/tests/test_api core/tests/test_isa core/tests/test_properties \
-	core/tests/test_references core/tests/test_special
+	core/tests/test_crowding core/tests/test_references core/tests/test_special
 CORE_TEST_LDADD = core/tests/libsupport.la libwick.la $(CHECK_LIBS) -lm
 check_PROGRAMS += $(CORE_TESTS)
 TESTS += $(CORE_TESTS) core/tests/test_dlpack.py
@@ -20,3 +20,4 @@ core_tests_test_isa_LDADD = $(CORE_TEST_LDADD) -ldl
 core_tests_test_properties_LDADD = $(CORE_TEST_LDADD)
 core_tests_test_references_LDADD = $(CORE_TEST_LDADD)
 core_tests_test_special_LDADD = $(CORE_TEST_LDADD)
+core_tests_test_crowding_LDADD = $(CORE_TEST_LDADD)
